@@ -1,0 +1,147 @@
+"""Fills the blanks of a poem, line by line, keeping the few best partial poems as it goes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from random import Random
+from typing import Literal, NamedTuple
+
+import torch
+from torch import Tensor
+
+from workbench.composing.insight import replay
+from workbench.composing.lexicon import Lexicon
+from workbench.composing.planning import Layout, lay_out
+from workbench.composing.ranking import distinct, merits
+from workbench.composing.search import Candidates, LineSearch
+from workbench.composing.values import Outcome, Poem, Working
+from workbench.composing.wording import Taste, Wording
+from workbench.corpus.scripts import is_traditional
+from workbench.network.weights import Model
+from workbench.prosody.metre import BLANK
+from workbench.prosody.plan import Plan
+
+ROOMY_RHYME = 25  # a rhyme with fewer writable characters is used only when the poet's own words are in it
+KEYWORD_LAYOUTS = 3
+
+
+@dataclass(frozen=True)
+class Effort:
+    drafts: int = 72  # a line, shared among the partial poems
+    beam: int = 2  # the polisher's, from each draft
+    poems: int = 3
+    before_given: int = 24  # partial poems kept when the next line is given, and so can judge them cheaply
+
+
+class Partials(NamedTuple):
+    """P poems, written down to some line, best first."""
+
+    poems: Tensor  # [P, L, W]
+    drafts: Tensor  # [P, L, W]
+    rhymes: Tensor  # [P, rhymes] those still open
+    scores: Tensor  # [P]
+
+    def pick(self, which: Tensor | slice) -> "Partials":
+        return Partials(*(field[which] for field in self))
+
+
+class Composer:
+    def __init__(self, model: Model, taste: Taste | None = None, effort: Effort | None = None) -> None:
+        self.model, self.effort = model, effort or Effort()
+        self.wording = Wording(model, taste or Taste())
+        self._lexicons: dict[tuple[str, bool], Lexicon] = {}
+
+    def lexicon(self, poem: Poem) -> Lexicon:
+        settings = poem.settings
+        typed = "".join((*poem.lines, *settings.keywords))
+        key = (settings.book, is_traditional(typed) if settings.script == "auto" else settings.script == "traditional")
+        if key not in self._lexicons:
+            self._lexicons[key] = Lexicon(self.model, *key)
+        return self._lexicons[key]
+
+    def in_script_of(self, poem: Poem, request: Poem) -> Poem:
+        """Blanking cells may take away the only sign of a poem's script."""
+        return request.with_settings(script="traditional" if self.lexicon(poem).traditional else "simplified")
+
+    @torch.inference_mode()
+    def compose(self, request: Poem) -> Outcome:
+        random = Random(request.settings.seed)
+        layouts = [lay_out(request, random) for _ in range(KEYWORD_LAYOUTS if request.settings.keywords else 1)]
+        layouts = list({layout.poem.lines: layout for layout in layouts}.values())
+        found = [(layout, self.search(layout, share=len(layouts))) for layout in layouts]
+        layout, best = max(found, key=lambda pair: (-len(pair[0].notices), pair[1].scores[0].item()))
+        return Outcome(self.recorded(layout, best, 0), tuple(layout.notices))
+
+    def search(
+        self, layout: Layout, *, share: int = 1, drafts: Mapping[int, str] | None = None, keep: int = 1
+    ) -> Partials:
+        """The `keep` best completions. A line in `drafts` is polished from that text instead of from samples."""
+        poem, plan, lexicon = layout.poem, layout.plan, self.lexicon(layout.poem)
+        given = lexicon.encode(poem.lines)
+        random = torch.Generator().manual_seed(poem.settings.seed)
+        partials = self.beginning(poem, plan)
+        open_rows = [row for row, line in enumerate(poem.lines) if BLANK in line]
+        contrast = self.wording.taste.contrast * (0.5 + poem.settings.variety)
+        for row in range(min(open_rows, default=len(poem.lines)), len(poem.lines)):
+            search = self.line_search(poem, plan, partials, row)
+            owner = torch.arange(len(partials.poems), device=given.device)
+            if row not in open_rows:
+                candidates = Candidates(owner, partials.poems[:, row], partials.poems[:, row], owner * 0.0)
+            elif drafts and row in drafts:
+                draft = search.read_draft(owner, lexicon.encode([drafts[row]]).repeat(len(owner), 1))[1]
+                candidates = distinct(search.polish(owner, draft, self.effort.drafts // len(owner)))
+            else:
+                count = max(4, self.effort.drafts // share // len(owner))
+                candidates = distinct(search.polish(*search.draft(count, random), self.effort.beam))
+            scores = partials.scores[candidates.owner] + merits(search, partials.poems, candidates, contrast)
+            wanted = self.effort.poems if row + 1 in open_rows else self.effort.before_given
+            best = scores.argsort(descending=True, stable=True)[: max(wanted, keep * (row >= open_rows[-1]))]
+            partials = partials.pick(candidates.owner[best])._replace(scores=scores[best])
+            partials.poems[:, row], partials.drafts[:, row] = candidates.lines[best], candidates.drafts[best]
+            partials = partials._replace(rhymes=_narrowed(lexicon, poem, plan, partials, row))
+        return partials.pick(slice(keep))
+
+    def beginning(self, poem: Poem, plan: Plan) -> Partials:
+        lexicon = self.lexicon(poem)
+        given, rhymes = lexicon.encode(poem.lines)[None], lexicon.rhyme_set(plan.rhymes)
+        roomy = rhymes & (lexicon.in_rhyme.sum(1) >= ROOMY_RHYME)
+        return Partials(given, given.clone(), (roomy if roomy.any() else rhymes)[None], lexicon.tensor([0.0]))
+
+    def line_search(self, poem: Poem, plan: Plan, partials: Partials, row: int) -> LineSearch:
+        lexicon = self.lexicon(poem)
+        given = lexicon.encode(poem.lines)
+        return LineSearch(
+            self.model.network, lexicon, self.wording, poem.settings, plan, given, partials.poems, partials.rhymes, row
+        )
+
+    def recorded(
+        self, layout: Layout, found: Partials, index: int, origin: Literal["composed", "polished"] = "composed"
+    ) -> Poem:
+        """One of the completions as text, each written line with the draft that it really came from."""
+        request, plan, lexicon = layout.poem, layout.plan, self.lexicon(layout.poem)
+        poem, partial = request, self.beginning(request, plan)
+        for row, given in enumerate(request.lines):
+            if BLANK in given:
+                draft, line = found.drafts[index, row], found.poems[index, row]
+                texts = lexicon.spell(draft.tolist(), given), lexicon.spell(line.tolist(), given)
+                matrices, decisions = replay(self.line_search(request, plan, partial, row), draft, line)
+                names = [
+                    rhyme.rhyme
+                    for rhyme, is_open in zip(lexicon.rhymes, partial.rhymes[0].tolist(), strict=True)
+                    if is_open
+                ]
+                rhymes = tuple(names) if plan.rhyming[row] and len(names) <= 3 else ()
+                working = Working(
+                    *texts, poem.lines[:row], *matrices, decisions, rhymes, origin, poem.settings, self.model.identity
+                )
+                poem = poem.with_line(row, texts[1], working)
+                partial.poems[0, row] = line
+                partial = partial._replace(rhymes=_narrowed(lexicon, request, plan, partial, row))
+        return poem
+
+
+def _narrowed(lexicon: Lexicon, poem: Poem, plan: Plan, partials: Partials, row: int) -> Tensor:
+    """The rhymes left open by the word just written at a line's end."""
+    if not plan.rhyming[row] or poem.lines[row][-1] != BLANK:
+        return partials.rhymes
+    left = partials.rhymes & lexicon.in_rhyme[:, partials.poems[:, row, -1]].T
+    return torch.where(left.any(1, keepdim=True), left, partials.rhymes)

@@ -1,0 +1,45 @@
+"""Which of many polished lines is the best for its poem."""
+
+import torch
+from torch import Tensor
+
+from workbench.composing.lexicon import readable
+from workbench.composing.search import Candidates, LineSearch, context_of
+from workbench.corpus.originality import is_copied
+from workbench.network.vocabulary import UNKNOWN
+
+COPIED = -500.0
+
+
+def distinct(candidates: Candidates) -> Candidates:
+    """Each line once for each poem, with the first draft that led to it."""
+    keys = torch.cat([candidates.owner[:, None], candidates.lines], 1).tolist()
+    first: dict[tuple[int, ...], int] = {}
+    for index, key in enumerate(keys):
+        first.setdefault(tuple(key), index)
+    return Candidates(*(field[list(first.values())] for field in candidates))
+
+
+def merits(search: LineSearch, poems: Tensor, candidates: Candidates, contrast: float) -> Tensor:
+    """[B] how likely each line is after this poem's lines, and how much likelier than after any others."""
+    owner, lines, row = candidates.owner, candidates.lines, search.context.row
+    both = context_of(search.network, torch.cat([poems, _stranger(poems[:1])]), row)
+    if row and contrast:
+        strangers = torch.full_like(owner, len(poems))
+        own, other = both.likelihood(torch.cat([owner, strangers]), lines.repeat(2, 1)).sum(1).chunk(2)
+        score = own - contrast * other
+    else:
+        score = both.likelihood(owner, lines).sum(1) * (1 - contrast)
+    columns = torch.arange(search.width, device=lines.device)
+    score += search.bonus[owner[:, None], columns, lines].sum(1) + search.wording.for_lines(lines)
+    if any(search.free):
+        copied = [is_copied(search.lexicon.vocabulary.decode(line)) for line in lines.tolist()]
+        score += COPIED * search.lexicon.tensor(copied)
+    return score + candidates.penalty
+
+
+def _stranger(poems: Tensor) -> Tensor:
+    """A poem that says nothing but its rhyme."""
+    hidden = torch.full_like(poems, UNKNOWN)
+    hidden[:, :2, -1] = readable(poems)[:, :2, -1]
+    return hidden

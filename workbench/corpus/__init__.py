@@ -1,0 +1,1 @@
+"""Real poems: reading, cleaning and splitting them, and the forms of both scripts."""

@@ -1,0 +1,1 @@
+"""Measures of the model on held-out poems."""

@@ -1,0 +1,1 @@
+"""Heatmaps and printed sheets, the same on screen and in a file."""

@@ -1,0 +1,1 @@
+"""Sessions and their revisions, in one SQLite file."""

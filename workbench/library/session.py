@@ -1,0 +1,70 @@
+"""A session as a value, and as the JSON file that it is exported to."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from workbench.composing.values import Poem
+from workbench.errors import RefusalError
+from workbench.files import read_text
+from workbench.prosody.metre import BLANK
+
+MAX_TITLE, MAX_NOTES = 200, 100_000
+Kind = Literal["edited", "composed"]
+Time = Annotated[float, Meta(ge=0, le=2**34)]  # seconds since 1970
+
+
+class Revision(Struct, frozen=True):
+    created: Time
+    kind: Kind
+    poem: Poem
+
+
+class Session(Struct, frozen=True):
+    title: Annotated[str, Meta(max_length=MAX_TITLE)]  # may be empty
+    notes: Annotated[str, Meta(max_length=MAX_NOTES)]
+    revisions: Annotated[tuple[Revision, ...], Meta(min_length=1)]  # the last is the poem as it stands
+
+    @property
+    def poem(self) -> Poem:
+        return self.revisions[-1].poem
+
+
+class Listing(Struct, frozen=True):
+    session: int
+    title: str
+    lines: tuple[str, ...]
+    updated: float
+
+
+class _Export(Struct, frozen=True):
+    tuiqiao: Literal[1]  # the format's version
+    sessions: tuple[Session, ...]
+
+
+def working_title(title: str, lines: tuple[str, ...]) -> str:
+    """An untitled poem goes by its first written line."""
+    return title or next((line for line in lines if line.strip(BLANK)), lines[0]).replace(BLANK, "□")
+
+
+def as_text(poem: Poem, title: str = "") -> str:
+    """A couplet a row, punctuated."""
+    rows = [f"{upper}，{lower}。" for upper, lower in zip(poem.lines[::2], poem.lines[1::2], strict=True)]
+    return "\n".join([f"《{title}》", *rows] if title else rows)
+
+
+def exported(sessions: list[Session]) -> bytes:
+    return msgspec.json.encode(_Export(1, tuple(sessions)), order="deterministic") + b"\n"
+
+
+def imported(file: Path) -> tuple[Session, ...]:
+    try:
+        sessions = msgspec.json.decode(read_text(file), type=_Export).sessions
+        for session in sessions:
+            for revision in session.revisions:
+                revision.poem.validate()
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise RefusalError("not_a_session", file=file, cause=error) from error
+    return sessions

@@ -1,0 +1,61 @@
+"""A GRU layer that trains quickly on processors."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+
+class GRU(nn.Module):
+    def __init__(self, inputs: int, hidden: int) -> None:
+        super().__init__()
+        self.input = nn.Linear(inputs, 3 * hidden)
+        self.recurrent = nn.Linear(hidden, 3 * hidden, bias=False)
+
+    def forward(self, inputs: Tensor, state: Tensor | None = None) -> Tensor:
+        # inputs: [B, T, inputs]; state: [B, hidden] -> [B, T, hidden]
+        projected = self.input(inputs.transpose(0, 1).contiguous())
+        weight = self.recurrent.weight.to(projected.dtype)
+        if state is None:
+            state = projected.new_zeros(len(inputs), weight.shape[1])
+        states: Tensor = _Recurrence.apply(projected, state, weight)  # type: ignore[no-untyped-call]
+        return states.transpose(0, 1)
+
+
+class _Recurrence(torch.autograd.Function):
+    """On a CPU, nn.GRU adds up a whole weight gradient at every step; here one product gives it at the end."""
+
+    @staticmethod
+    def forward(context: Any, projected: Tensor, state: Tensor, weight: Tensor) -> Tensor:
+        hidden = state.shape[1]
+        states, steps = [state], []
+        for inputs in projected:
+            recurrent = states[-1] @ weight.T
+            gates = torch.add(inputs[:, : 2 * hidden], recurrent[:, : 2 * hidden]).sigmoid_()
+            recalled = recurrent[:, 2 * hidden :]
+            new = torch.addcmul(inputs[:, 2 * hidden :], gates[:, :hidden], recalled).tanh_()
+            states.append(torch.lerp(new, states[-1], gates[:, hidden:]))
+            steps.append((gates, recalled, new))
+        stacked = torch.stack(states)
+        context.steps = steps
+        context.save_for_backward(stacked, weight)
+        return stacked[1:]
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        states, weight = context.saved_tensors
+        hidden = states.shape[2]
+        to_recurrent = states.new_empty(*gradients[0].shape[:2], 3 * hidden)
+        to_new = torch.empty_like(states[1:])
+        carried = torch.zeros_like(states[0])
+        for step, (gates, recalled, new) in reversed(list(enumerate(context.steps))):
+            total = carried + gradients[0][step]
+            carried = total * gates[:, hidden:]
+            to_new[step] = torch.ops.aten.tanh_backward(total - carried, new)
+            to_gates = torch.cat([to_new[step] * recalled, total * (states[step] - new)], 1)
+            to_recurrent[step, :, : 2 * hidden] = torch.ops.aten.sigmoid_backward(to_gates, gates)
+            torch.mul(to_new[step], gates[:, :hidden], out=to_recurrent[step, :, 2 * hidden :])
+            carried.addmm_(to_recurrent[step], weight)
+        to_weight = to_recurrent.flatten(0, 1).T @ states[:-1].flatten(0, 1)
+        to_recurrent[..., 2 * hidden :] = to_new
+        return to_recurrent, carried, to_weight

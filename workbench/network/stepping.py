@@ -1,0 +1,110 @@
+"""Runs a decoder over one line, whole or a step at a time, for many candidates at once."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from workbench.network.cues import Cues, echo_gaps
+from workbench.network.model import Decoder, Memory, Network
+
+
+class Writing(NamedTuple):
+    """B candidates for a line, and the recurrent states after their last step."""
+
+    owner: Tensor  # [B] which of the context's poems each continues
+    lines: Tensor  # [B, W]
+    onward: Tensor  # [B, hidden]
+    state: Tensor  # [B, hidden]
+
+    def pick(self, which: Tensor) -> "Writing":
+        return Writing(*(field[which] for field in self))
+
+
+class Draft(NamedTuple):
+    lines: Tensor  # [B, W]
+    states: Tensor  # [B, W, hidden], the drafter's
+
+
+class Study(NamedTuple):
+    """A draft as the polisher sees it."""
+
+    lines: Tensor
+    pairs: Tensor
+    keys: Tensor
+    values: Tensor
+
+    def pick(self, which: Tensor) -> "Study":
+        return Study(*(field[which] for field in self))
+
+
+class Step(NamedTuple):
+    writing: Writing
+    features: Tensor  # [B, T, embedding]
+    states: Tensor  # [B, T, hidden]
+    to_context: Tensor  # [B, T, cells of the earlier lines]
+    to_draft: Tensor | None  # [B, T, W]
+
+
+class Context:
+    """P poems whose lines above `row` are encoded, once for all their candidates."""
+
+    def __init__(self, network: Network, poems: Tensor, cues: Cues, row: int) -> None:
+        self.network, self.row, self.width = network, row, poems.shape[2]
+        encoder = network.encoder
+        onward = encoder(Cues(*(cue.flatten(1)[:, None, : row * self.width + 1] for cue in cues)))
+        self._onward = onward[:, 0, -2] if row else torch.zeros_like(onward[:, 0, 0])
+        self._recalled = encoder.recall(onward, poems[:, :row]) if row else encoder.opening
+        self._memories: dict[Decoder, Memory] = {}
+        self._cues = Cues(*(cue[:, row : row + 1] for cue in cues))
+        self._earlier = poems[:, :row].flatten(1)
+        self._gaps = echo_gaps(cues.place[0, row], (row + 1) * self.width)
+
+    def begin(self, owner: Tensor, lines: Tensor) -> Writing:
+        return Writing(owner, lines, self._onward[owner], torch.zeros_like(self._onward[owner]))
+
+    def study(self, draft: Draft) -> Study:
+        embedded = self.network.encoder.embed(draft.lines)
+        pairs, memory = self.network.polisher.study(embedded, draft.states)
+        return Study(draft.lines, pairs, *memory)
+
+    def run(self, writing: Writing, start: int, stop: int, study: Study | None = None) -> Step:
+        """Columns `start` to `stop`, by the drafter or, given a draft to `study`, by the polisher."""
+        network = self.network
+        decoder = network.drafter if study is None else network.polisher
+        if decoder not in self._memories:
+            self._memories[decoder] = decoder.attention.remember(self._recalled)
+        memory = self._memories[decoder]
+        if len(memory.keys) > 1:
+            memory = Memory(memory.keys[writing.owner], memory.values[writing.owner])
+        cues = Cues(*(cue[writing.owner, :, start:stop] for cue in self._cues))
+        previous = torch.cat([self._cues.previous[writing.owner, 0, :1], writing.lines], 1)
+        cues = cues._replace(previous=previous[:, None, start:stop])
+        onward = network.encoder(cues, writing.onward)
+        inputs, (to_context,) = decoder.read(network.encoder, cues, onward, [memory])
+        to_draft = None
+        if study is not None:
+            pairs, drafted = study.pairs[:, None, start:stop], Memory(study.keys, study.values)
+            inputs, to_draft = network.polisher.consult(inputs, cues.place[0], pairs, drafted)
+        features, states = decoder(inputs, writing.state)
+        writing = writing._replace(onward=onward[:, 0, -1], state=states[:, 0, -1])
+        return Step(writing, features[:, 0], states[:, 0], to_context[..., : self.row * self.width], to_draft)
+
+    def logits(self, decoder: Decoder, writing: Writing, features: Tensor, start: int) -> Tensor:
+        # features: [B, T, embedding] from column `start` -> [B, T, V]
+        written = torch.cat([self._earlier[writing.owner], writing.lines], 1)
+        gaps = self._gaps[start : start + features.shape[1]]
+        return decoder.logits(features, self.network.encoder.character.weight, decoder.bias, written, gaps)
+
+    def likelihood(self, owner: Tensor, lines: Tensor) -> Tensor:
+        """[B, W] the drafter's log-probability of each character of whole lines."""
+        writing = self.begin(owner, lines)
+        logits = self.logits(self.network.drafter, writing, self.run(writing, 0, self.width).features, 0)
+        return logits.log_softmax(-1).gather(-1, lines[..., None])[..., 0].float()
+
+
+def sample(logits: Tensor, uniform: Tensor) -> Tensor:
+    """One id a row of [B, V]. Inverting the running total needs B random numbers, where multinomial draws B × V."""
+    totals = logits.float().softmax(-1).cumsum(-1)
+    target = (1 - uniform.to(totals.device))[:, None] * totals[:, -1:]
+    return torch.searchsorted(totals, target)[:, 0]

@@ -1,0 +1,1 @@
+"""The rules of regulated verse, in plain Python."""

@@ -1,0 +1,77 @@
+"""Each character of a checked poem as it is shown: its tone, the reading taken, and that reading's pinyin."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from pypinyin import Style, lazy_pinyin
+from pypinyin.contrib.tone_convert import to_tone
+
+from workbench.prosody.books import Entry, Reading, modern_reading, record, share_part
+from workbench.prosody.checker import Report, entries_of
+from workbench.prosody.metre import BLANK, LEVEL, OBLIQUE, UNKNOWN, judgements, opposite
+
+
+class Cell(NamedTuple):
+    character: str
+    tone: str
+    reading: Reading | None
+    pinyin: str
+    entry: Entry
+    rhymes: bool
+    undecided: bool  # commonly read both ways, in a place that allows either
+
+
+def cells_of(report: Report) -> list[list[Cell]]:
+    grid = []
+    for row, entries in enumerate(entries_of(report.lines, report.book, report.pins)):
+        line, cells = report.lines[row], []
+        for column, (character, entry, spoken) in enumerate(zip(line, entries, _spoken(line), strict=True)):
+            tone = report.tones[row][column]
+            rhymes = column == len(line) - 1 and report.rhyming[row : row + 1] == (True,) and character != BLANK
+            options = [reading for reading in entry.usual if reading.tone == tone]
+            if rhymes and (rhyme := report.rhyme):
+                near = [reading for reading in options if share_part(report.book, reading, rhyme)]
+                options = [rhyme] if rhyme in options else near
+            agreeing = [reading for reading in options if spoken in syllables(report.book, character, reading)]
+            reading = next(iter(agreeing or options), None)
+            pinyin = pinyin_of(report.book, character, reading, spoken)
+            undecided = len({r.tone for r in entry.usual}) > 1 and _is_free(report, row, column)
+            cells.append(Cell(character, tone, reading, pinyin, entry, rhymes, undecided))
+        grid.append(cells)
+    return grid
+
+
+def syllables(book: str, character: str, reading: Reading) -> list[str]:
+    """The numbered Mandarin syllables that agree with a reading."""
+    if book == "pingshui":
+        return record(character).syllables.get(reading.rhyme, [])
+    changed = {"一": ["yi4"], "不": ["bu2"]}.get(character, [])
+    return [s for s in record(character).mandarin + changed if modern_reading(book, s) == reading]
+
+
+def pinyin_of(book: str, character: str, reading: Reading | None, spoken: str = "") -> str:
+    options = (syllables(book, character, reading) if reading else []) or record(character).mandarin
+    if spoken not in options:
+        # 朝 is cháo or zhāo in one rhyme; only the word that it stands in can tell.
+        spoken = next(iter(options), "")
+    return str(to_tone(spoken)) if spoken else ""
+
+
+@lru_cache(maxsize=256)
+def _spoken(line: str) -> list[str]:
+    """pypinyin's reading of each character in its word."""
+    found = lazy_pinyin(line, Style.TONE3, errors=lambda text: [""] * len(text))
+    return found if len(found) == len(line) else [""] * len(line)
+
+
+def _is_free(report: Report, row: int, column: int) -> bool:
+    pattern = report.tones[row]
+    if not report.line_types:
+        return True
+    if column == len(pattern) - 1 or any((row, column) in f.related for f in report.of_kinds(["daao"])):
+        return False
+    table = judgements(report.line_types[row], len(pattern), row % 2 == 0)
+    flipped = pattern[:column] + opposite(pattern[column]) + pattern[column + 1 :]
+    return all(
+        table[pattern.replace(UNKNOWN, tone)] == table[flipped.replace(UNKNOWN, tone)] for tone in (LEVEL, OBLIQUE)
+    )

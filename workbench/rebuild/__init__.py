@@ -1,0 +1,1 @@
+"""Rebuilds what is derived in resources/; needs the dev dependency group."""

@@ -1,0 +1,1 @@
+"""Well-known poems, exercises and marking."""

@@ -1,0 +1,1 @@
+"""From public poems to the files in models/."""
