@@ -5,7 +5,7 @@ import sys
 
 from workbench.errors import RefusalError
 from workbench.prosody.checker import CAUTIONS, FAULTS, HINTS, LICENCES, Report
-from workbench.prosody.explaining import describe, remarks, summary, term, tone_names
+from workbench.prosody.explaining import describe, explanations, remarks, summary, tone_names
 
 REFUSED = 2  # the exit status
 
@@ -47,6 +47,4 @@ def report_text(report: Report, beside: dict[int, str] | None = None) -> str:
     rows = [summary(report)]
     for row, (line, tones) in enumerate(zip(report.lines, report.tones, strict=True)):
         rows.append(f"  {line}  {tone_names(tones)}  {(beside or {}).get(row, '')}".rstrip())
-    for mark, kinds in (("✗", FAULTS), ("✓", LICENCES), ("·", CAUTIONS + HINTS)):
-        rows += [f"{mark} [{term(finding.kind)}] {describe(report, finding)}" for finding in report.of_kinds(kinds)]
-    return "\n".join([*rows, *(f"? {message}" for _, message in remarks(report))])
+    return "\n".join([*rows, *(f"{note.symbol} {note.text}" for note in explanations(report))])

@@ -76,8 +76,7 @@ def observe(composer: Composer, poem: Poem) -> Poem:
     plan = plans_for(poem.lines, poem.settings.book, poem.pinned)[0]
     observed = poem
     for row, line in enumerate(poem.lines):
-        working = poem.working(row)
-        if BLANK not in line and not (working and working.text == line and working.context == poem.lines[:row]):
+        if BLANK not in line and not poem.current_working(row):
             unaided = composer.in_script_of(poem, poem.with_line(row, BLANK * poem.width))
             search = composer.line_search(unaided, plan, composer.beginning(unaided, plan), row)
             ids = composer.lexicon(poem).encode(poem.lines)[row]

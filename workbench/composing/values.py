@@ -7,12 +7,12 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from workbench.language import say
-from workbench.prosody.explaining import term
-from workbench.prosody.pingshui import rhyme_label
 from workbench.prosody.books import Reading
 from workbench.prosody.checker import Pins, Place, Report, check, entries_of
 from workbench.prosody.cleaning import is_han
+from workbench.prosody.explaining import term
 from workbench.prosody.metre import BLANK, LENGTHS
+from workbench.prosody.pingshui import rhyme_label
 
 Method = Literal["atos", "stoa"]
 Dial = Annotated[float, Meta(ge=0, le=1)]
@@ -121,6 +121,11 @@ class Poem(Struct, frozen=True):
 
     def working(self, row: int) -> Working | None:
         return dict(self.workings).get(row)
+
+    def current_working(self, row: int) -> Working | None:
+        """The working, if neither the line nor those above it have changed since."""
+        working = self.working(row)
+        return working if working and (*working.context, working.text) == self.lines[: row + 1] else None
 
     def report(self) -> Report:
         return check(self.lines, self.settings.book, self.pinned)

@@ -1,17 +1,39 @@
 """Findings and schemes in plain words: which character, which rule, and how to mend it."""
 
+from typing import NamedTuple
+
 from workbench.language import say
 from workbench.prosody.books import Reading, entry
-from workbench.prosody.checker import Finding, Place, Report, usual_width
-from workbench.prosody.metre import BLANK, LEVEL, OBLIQUE, UNKNOWN, ending, head, opposite, template
+from workbench.prosody.checker import CAUTIONS, FAULTS, HINTS, LICENCES, Finding, Place, Report, check, usual_width
+from workbench.prosody.metre import BLANK, LEVEL, OBLIQUE, UNKNOWN, ending, head, judgements, opposite, template
 from workbench.prosody.pingshui import rhyme_label
 from workbench.prosody.schemes import Scheme
 
 TONE_NAMES = {LEVEL: "平", OBLIQUE: "仄", UNKNOWN: "？"}
 
 
+class Explanation(NamedTuple):
+    weight: str  # fault, doubt, licence or caution
+    text: str
+    cells: tuple[Place, ...]
+
+    @property
+    def symbol(self) -> str:
+        return {"fault": "✗", "doubt": "?", "licence": "✓", "caution": "·"}[self.weight]
+
+
 def tone_names(pattern: str) -> str:
     return "".join(TONE_NAMES[tone] for tone in pattern)
+
+
+def template_names(line_type: str, width: int) -> str:
+    """A line type as textbooks print it, with 中 where the other tone would pass without remark."""
+    plain, table = template(line_type, width), judgements(line_type, width, True)
+    flips = (plain[:column] + opposite(tone) + plain[column + 1 :] for column, tone in enumerate(plain[:-1]))
+    names = [
+        "中" if table[flip] == table[plain] else TONE_NAMES[tone] for flip, tone in zip(flips, plain, strict=False)
+    ]
+    return "".join(names) + TONE_NAMES[plain[-1]]
 
 
 def term(identifier: str, language: str | None = None) -> str:
@@ -95,6 +117,37 @@ def remarks(report: Report, language: str | None = None) -> list[tuple[Place, st
         facts = {"character": report.lines[row][column], "line": row + 1, "book": term(report.book, language)}
         notes.append(((row, column), say(f"findings.{key}", language, **facts)))
     return notes
+
+
+def explanations(report: Report, language: str | None = None) -> list[Explanation]:
+    """All there is to say of a poem, the weightiest first."""
+
+    def explained(weight: str, kinds: tuple[str, ...]) -> list[Explanation]:
+        return [
+            Explanation(weight, f"[{term(f.kind, language)}] {describe(report, f, language)}", (f[:2], *f.related))
+            for f in report.of_kinds(kinds)
+        ]
+
+    doubts = [Explanation("doubt", text, (place,)) for place, text in remarks(report, language)]
+    return explained("fault", FAULTS) + doubts + explained("licence", LICENCES) + explained("caution", CAUTIONS + HINTS)
+
+
+def book_differences(report: Report, other_book: str) -> list[Explanation]:
+    """The verdict under another book, then each character whose tone it changes."""
+    other = check(report.lines, other_book)
+    books = {"book": term(report.book), "other_book": term(other_book)}
+    notes = []
+    for row, (line, own, theirs) in enumerate(zip(report.lines, report.tones, other.tones, strict=True)):
+        for column, character in enumerate(line):
+            if {own[column], theirs[column]} == {LEVEL, OBLIQUE}:
+                tones = {"tone": TONE_NAMES[own[column]], "other_tone": TONE_NAMES[theirs[column]]}
+                text = say("findings.differs", character=character, **books, **tones)
+                if any(reading.entering for reading in entry("pingshui", character, False).usual):
+                    text += say("findings.was_entering")
+                notes.append(Explanation("doubt", text, ((row, column),)))
+    faults = "、".join(dict.fromkeys(term(fault.kind, "zh") for fault in other.faults))
+    verdict = f"{term(other_book)}: {summary(other)}" + (f" ({faults})" if faults else "")
+    return [Explanation("doubt", verdict, tuple(fault[:2] for fault in other.faults) or ((0, 0),)), *notes]
 
 
 def _shown(text: str) -> str:

@@ -1,5 +1,6 @@
 """对仗, judged by how readily poets set one character against another. It is a hint, never a fault."""
 
+import heapq
 from collections.abc import Sequence
 from functools import cache
 from operator import mul
@@ -44,3 +45,9 @@ def loose_couplets(lines: Sequence[str]) -> list[tuple[int, int]]:
             scores = pairings(lines[row - 1], lines[row])
             loose.append((row, scores.index(min(s for s in scores if s is not None))))
     return loose
+
+
+def counterparts_of(character: str, count: int) -> list[str]:
+    """The characters most readily set against this one."""
+    vector = counterpart_vector(character)
+    return heapq.nlargest(count, _rows(), key=lambda other: sum(map(mul, vector, counterpart_vector(other))))

@@ -1,15 +1,19 @@
 """A class's poems with their verdicts, and the spreadsheet of them."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from workbench.errors import RefusalError
 from workbench.files import spreadsheet
 from workbench.language import say
-from workbench.prosody.checker import CAUTIONS, FAULTS, HINTS, LICENCES, Report, check
-from workbench.prosody.collection import Submission, read_files
-from workbench.prosody.explaining import describe, remarks, scheme_label, term, tone_names
+from workbench.prosody.checker import Report, check
+from workbench.prosody.collection import Submission, read_files, read_many
+from workbench.prosody.explaining import explanations, scheme_label, term, tone_names
 from workbench.prosody.pingshui import rhyme_label
+
+MOST_AT_ONCE = 5000  # in the window, which holds them all; `check` has no such limit
 
 
 class Marked(NamedTuple):
@@ -25,8 +29,14 @@ def mark(submission: Submission, book: str) -> Marked:
     return Marked(submission, None if submission.refusal else check(submission.verse.lines, book))
 
 
-def mark_files(files: Sequence[Path], book: str) -> list[Marked]:
-    return [mark(submission, book) for submission in read_files(files)]
+def mark_all(source: Sequence[Path] | str, book: str) -> list[Marked]:
+    """Files, or text that was pasted."""
+    submissions = list(
+        islice(read_many(source, "") if isinstance(source, str) else read_files(source), MOST_AT_ONCE + 1)
+    )
+    if len(submissions) > MOST_AT_ONCE:
+        raise RefusalError("too_many_poems", limit=MOST_AT_ONCE)
+    return [mark(submission, book) for submission in submissions]
 
 
 def marks_csv(marks: Iterable[Marked]) -> bytes:
@@ -38,16 +48,12 @@ def _row(marked: Marked) -> list[object]:
     if report is None:
         return [source, row, author, title, "", "", say("sheets.unreadable"), "", "", "", str(refusal), "", ""]
 
-    def sentences(kinds: tuple[str, ...]) -> list[str]:
-        return [f"[{term(finding.kind)}] {describe(report, finding)}" for finding in report.of_kinds(kinds)]
-
+    notes = explanations(report)
     return [
         *(source, row, author, title, " ".join(lines), " ".join(map(tone_names, report.tones))),
         term(report.verdict),
         scheme_label(report.scheme) if report.scheme else "",
         rhyme_label(report.rhyme.rhyme) if report.rhyme else "",
         len(report.faults),
-        "\n".join(sentences(FAULTS) + [message for _, message in remarks(report)]),
-        "\n".join(sentences(LICENCES)),
-        "\n".join(sentences(CAUTIONS + HINTS)),
+        *("\n".join(n.text for n in notes if n.weight in weights) for weights in ("fault doubt", "licence", "caution")),
     ]

@@ -1,0 +1,149 @@
+"""Paints a scene. The window, the presentation, pictures and printed sheets all use it."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainterPath
+
+from workbench.figures.brush import Brush, tint
+from workbench.figures.geometry import Geometry
+from workbench.figures.scene import Band, Glyph, Link, Scene
+from workbench.prosody.checker import Place
+from workbench.prosody.explaining import TONE_NAMES
+from workbench.prosody.metre import BLANK
+
+_GUTTER_LABELS = {"draft": "稿", "template": "谱", "compared": "比"}
+
+
+@dataclass(frozen=True)
+class Emphasis:
+    """What the moment adds to a scene."""
+
+    cursor: Place | None = None
+    selection: Collection[Place] = ()
+    lit: Collection[Place] = ()
+    heat: Mapping[tuple[Place, str], float] = field(default_factory=dict)  # by cell and `main` or `draft`
+
+
+def paint_scene(brush: Brush, scene: Scene, geometry: Geometry, emphasis: Emphasis | None = None) -> None:
+    emphasis, unit, palette = emphasis or Emphasis(), geometry.unit, brush.palette
+    _paint_locks(brush, scene, geometry)
+    for place in emphasis.selection:
+        brush.fill(geometry.rect(place), tint(palette.level, 0.15), 0)
+    for place in emphasis.lit:
+        brush.fill(geometry.square(place), tint(palette.wash, 0.6), unit * 0.12)
+    _paint_heat(brush, geometry, emphasis.heat)
+    for row, band in enumerate(scene.bands):
+        _paint_band(brush, scene, geometry, row, band, washed=not emphasis.heat and not emphasis.lit)
+    for link in scene.links:
+        _paint_link(brush, geometry, link)
+    if emphasis.cursor is not None:
+        margin = unit * 0.04
+        box = geometry.square(emphasis.cursor).adjusted(-margin, -margin, margin, margin)
+        brush.outline(box, palette.ink, 1.4, unit * 0.14)
+
+
+def _paint_band(brush: Brush, scene: Scene, geometry: Geometry, row: int, band: Band, washed: bool) -> None:
+    unit, palette = geometry.unit, brush.palette
+    if scene.rows:
+        brush.text(geometry.rect((row, -1)), str(row + 1), max(unit * 0.26, 10), tint(palette.quiet, 0.8))
+    for name, label in _GUTTER_LABELS.items():
+        if getattr(band, name):
+            brush.text(geometry.rect((row, -1), name), label, max(unit * 0.24, 9), tint(palette.quiet, 0.8))
+    for column, glyph in enumerate(band.glyphs):
+        place = (row, column)
+        _paint_character(brush, geometry.square(place), glyph, unit, washed)
+        if "mark" in scene.rows:
+            brush.mark(geometry.rect(place, "mark").center(), max(unit * 0.095, 2.8), glyph)
+        if "pinyin" in scene.rows:
+            brush.text(geometry.rect(place, "pinyin"), glyph.pinyin, max(unit * 0.3, 10), palette.quiet)
+    for column, glyph in enumerate(band.draft):
+        box = geometry.square((row, column), "draft")
+        brush.text(box, glyph.text, unit * 0.48, tint(palette.of_tone(glyph.tone), 0.78))
+        if glyph.text:
+            brush.mark(QPointF(box.right() + unit * 0.07, box.center().y() + unit * 0.14), unit * 0.048, glyph)
+        if glyph.faulty:
+            brush.outline(box, palette.fault, 1, unit * 0.08)
+        if glyph.changed:
+            brush.pen(tint(palette.ink, 0.55), max(1.0, unit / 45))
+            inset = QPointF(unit * 0.08, -unit * 0.1)
+            brush.painter.drawLine(box.bottomLeft() + inset, box.topRight() - inset)
+    for column, name in enumerate(band.template):
+        departs = name in "平仄" and TONE_NAMES[band.glyphs[column].tone] == {"平": "仄", "仄": "平"}[name]
+        box = geometry.square((row, column), "template")
+        brush.text(box, name, max(unit * 0.33, 10), palette.ink if departs else palette.quiet)
+        if departs:
+            brush.outline(box, palette.ink, 1, unit * 0.05)
+    for column, glyph in enumerate(band.compared):
+        box = geometry.square((row, column), "compared")
+        if glyph.changed:
+            brush.fill(box.adjusted(-unit * 0.3, 0, unit * 0.3, 0), tint(palette.wash, 0.75), unit * 0.17)
+        brush.mark(box.center(), max(unit * 0.095, 2.8), glyph)
+
+
+def _paint_character(brush: Brush, box: QRectF, glyph: Glyph, unit: float, washed: bool) -> None:
+    palette = brush.palette
+    if glyph.text == BLANK:
+        # A copybook square.
+        inner = box.adjusted(unit * 0.06, unit * 0.06, -unit * 0.06, -unit * 0.06)
+        brush.outline(inner, palette.rule, 1.2, unit * 0.06)
+        brush.pen(tint(palette.rule, 0.8), 1, dashed=True)
+        centre = inner.center()
+        brush.painter.drawLine(QPointF(inner.left(), centre.y()), QPointF(inner.right(), centre.y()))
+        brush.painter.drawLine(QPointF(centre.x(), inner.top()), QPointF(centre.x(), inner.bottom()))
+    else:
+        if glyph.changed and washed:
+            brush.fill(box, tint(palette.wash, 0.24), unit * 0.6)
+        brush.text(box, glyph.text, unit, palette.of_tone(glyph.tone))
+    if glyph.faulty:
+        brush.outline(box, palette.fault, max(1.6, unit / 22), unit * 0.1)
+
+
+def _paint_locks(brush: Brush, scene: Scene, geometry: Geometry) -> None:
+    unit, colour = geometry.unit, brush.palette.quiet
+    for _, run in groupby(enumerate(sorted(scene.locks)), key=lambda item: (item[1][0], item[1][1] - item[0])):
+        places = [place for _, place in run]
+        strip = geometry.square(places[0]).united(geometry.square(places[-1]))
+        brush.fill(strip.adjusted(-unit * 0.08, 0, unit * 0.08, 0), tint(colour, 0.08), unit * 0.12)
+        size = max(unit * 0.15, 6)
+        body = QRectF(strip.right() - size * 0.3, strip.top() + size * 0.2, size, size * 0.75)
+        brush.outline(body.adjusted(size * 0.22, -size * 0.5, -size * 0.22, -size * 0.2), colour, 1.1, size * 0.3)
+        brush.fill(body, colour, 1)
+
+
+def _paint_heat(brush: Brush, geometry: Geometry, heat: Mapping[tuple[Place, str], float]) -> None:
+    for name in ("main", "draft"):
+        weights = {place: weight for (place, row_name), weight in heat.items() if row_name == name}
+        for place, weight in weights.items():
+            box = geometry.square(place, name)
+            brush.fill(box, tint(brush.palette.wash, 0.85 * weight / (max(weights.values()) or 1)), geometry.unit * 0.1)
+
+
+def _paint_link(brush: Brush, geometry: Geometry, link: Link) -> None:
+    unit, palette, rescue = geometry.unit, brush.palette, link.kind == "rescue"
+    colour = palette.fault if link.broken else palette.lawful if rescue else palette.quiet
+    along, across = (QPointF(0, 1), QPointF(-1, 0)) if geometry.vertical else (QPointF(1, 0), QPointF(0, 1))
+    start, end = geometry.square(link.start).center(), geometry.square(link.end).center()
+    if rescue:
+        # Each badge sits on its character's trailing corner, and the arc runs from one to the other.
+        corner = (along * 0.66 - across * 0.46) * unit
+        start, end = start + corner, end + corner
+        bulge = (-across * 0.6 if link.start[0] == link.end[0] else along * 0.12) * unit
+    else:
+        start, end = start + (across * 0.2 - along * 0.6) * unit, end - (across * 0.2 + along * 0.6) * unit
+        bulge = -along * 0.3 * unit
+    path = QPainterPath(start)
+    path.quadTo((start + end) / 2 + bulge, end)
+    brush.pen(colour, max(1.1, unit / 36), dashed=link.broken)
+    brush.painter.drawPath(path)
+    names = {"dui": "对", "nian": "粘", "rescue": "救"}
+    label = ("失" if link.broken else "") + names[link.kind]
+    size = max(unit * 0.27, 10)
+    for point, text in ((start, "拗"), (end, label)) if rescue else ((path.pointAtPercent(0.6), label),):
+        badge = QRectF(0, 0, size * (len(text) + 0.35), size * 1.35)
+        badge.moveCenter(point)
+        brush.fill(badge, palette.paper, size * 0.67)
+        brush.outline(badge, colour, 1, size * 0.67)
+        brush.text(badge, text, size, colour)

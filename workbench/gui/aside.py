@@ -1,0 +1,73 @@
+"""A second poem beside the first: the other method's, an earlier revision, or changes that are proposed."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from workbench.composing.values import Poem
+from workbench.figures.palette import Palette
+from workbench.gui.poem_view import PoemView
+from workbench.gui.widgets import add_item, button, column, label, listing, named, row, tr
+from workbench.prosody.checker import Place
+from workbench.prosody.explaining import term
+
+
+class Aside(QWidget):
+    taken = Signal()
+    dismissed = Signal()
+    revised = Signal()  # a proposed change was ticked or unticked
+
+    def __init__(self, palette: Palette) -> None:
+        super().__init__()
+        named(self, "aside")
+        self.poem: Poem | None = None
+        self.role = ""  # `rival`, `revision` or `proposal`
+        self._base: Poem | None = None
+        self._proposal: Poem | None = None
+        self._places: list[Place] = []
+        self.heading, self.view, self.changes = label(look="quiet", centred=True), PoemView(palette), listing()
+        self.guarded = QCheckBox(tr("guard"), toolTip=tr("guarded_tip"))
+        self.take, self.close_button = button("", self.taken.emit), button(tr("close"), self.dismissed.emit)
+        self.changes.setFixedHeight(92)
+        self.changes.itemChanged.connect(self._apply_ticks)
+        buttons = row(None, self.guarded, self.take, self.close_button, None)
+        self.setLayout(column(self.heading, (self.view, 1), self.changes, buttons, margin=4))
+        self.hide()
+
+    def offer(self, role: str, poem: Poem, heading: str) -> None:
+        self.role, self.poem = role, poem
+        self.heading.setText(heading)
+        self.take.setText(tr(f"take_{role}"))
+        self.close_button.setText(tr("reject" if role == "proposal" else "close"))
+        self.changes.setVisible(role == "proposal")
+        self.guarded.setVisible(role == "rival")
+        self.guarded.setChecked(poem.settings.guarded)
+        self.show()
+
+    def propose(self, base: Poem, proposal: Poem) -> None:
+        self._base, self._proposal = base, proposal
+        self._places = [place for place in base.places if base.at(place) != proposal.at(place)]
+        self.changes.blockSignals(True)
+        self.changes.clear()
+        for line, cell in self._places:
+            working = proposal.working(line)
+            decision = working.decisions[cell] if working else None
+            reason = term(decision.reason if decision and decision.reason else "wording")
+            text = tr("change", line=line + 1, old=base.at((line, cell)), new=proposal.at((line, cell)), reason=reason)
+            add_item(self.changes, text).setCheckState(Qt.CheckState.Checked)
+        self.changes.blockSignals(False)
+        self.changes.setCurrentRow(0)
+        self.offer("proposal", proposal, tr("proposal"))
+        self.changes.setFocus()
+
+    def put_away(self) -> None:
+        self.poem, self.role = None, ""
+        self.hide()
+
+    def _apply_ticks(self) -> None:
+        assert self._base and self._proposal
+        states = (self.changes.item(index).checkState() for index in range(self.changes.count()))
+        refused = [place for place, state in zip(self._places, states, strict=True) if state != Qt.CheckState.Checked]
+        self.poem = self._proposal.with_cells({place: self._base.at(place) for place in refused})
+        for place in refused:
+            self.poem = self.poem.with_pin(place, dict(self._base.pins).get(place))
+        self.revised.emit()

@@ -1,0 +1,1 @@
+"""The right-hand column: all about the character or word under the cursor."""

@@ -1,0 +1,50 @@
+"""What the window asks of its helper processes. Heavy modules are imported there, never in the window."""
+
+from typing import TYPE_CHECKING
+
+from workbench.figures.palette import Palette
+from workbench.figures.panels import Chart
+from workbench.prosody.books import Reading
+
+if TYPE_CHECKING:
+    from workbench.corpus.concordance import Concordance
+
+
+def render_chart(chart: Chart, palette: Palette, file_format: str, scale: float) -> bytes:
+    from workbench.figures.heatmap import render
+
+    return render(chart, palette, file_format, scale)
+
+
+def warm_up_charts() -> None:
+    from workbench.figures.heatmap import warm_up
+
+    warm_up()
+
+
+def _concordance() -> "Concordance":
+    from workbench.corpus.concordance import concordance
+
+    return concordance()
+
+
+Counts = list[tuple[str, int]]
+
+
+def word_use(word: str) -> tuple[str, int, list[tuple[str, ...]], Counts]:
+    """As plain tuples, so that reading the reply does not import numpy."""
+    _, uses, precedents, counterparts = _concordance().word(word)
+    return word, uses, [tuple(precedent) for precedent in precedents], counterparts
+
+
+def rhyme_use(book: str, rhyme: Reading) -> tuple[Counts, Counts]:
+    characters, words = _concordance().rhyme(book, rhyme)
+    return characters, words
+
+
+def sources_of(lines: tuple[str, ...]) -> dict[str, tuple[str, str]]:
+    """The author and title of each line that the corpus holds."""
+    from workbench.corpus.originality import is_copied
+
+    found = {line: _concordance().whose(line) for line in lines if is_copied(line)}
+    return {line: (precedent.author, precedent.title) for line, precedent in found.items() if precedent}

@@ -1,0 +1,131 @@
+"""Every command, with its shortcut. The menus, the toolbar and the grid's context menu share them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from workbench.gui.inspector.inspector import TABS
+from workbench.gui.playback import PACES
+from workbench.gui.sidebar import ROOMS
+from workbench.gui.widgets import button, tr
+from workbench.prosody.explaining import term
+
+if TYPE_CHECKING:
+    from workbench.gui.window import MainWindow
+
+TOOLS = ("lock", "rewrite", "other_lines", "polish_line", "mend", "present")
+
+
+class Menus:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window = window
+        self.actions: dict[str, QAction] = {}
+        self.poem_actions: list[QAction] = []  # those that need a poem on the desk
+        for build in (self._file, self._edit, self._write, self._view):
+            build(window.menuBar().addMenu(tr(f"menu{build.__name__}")))
+        stage = window.writing.stage
+        stage.tools.addStretch()
+        for name in TOOLS:
+            tool = button(tr(f"{name}_short"), self.actions[name].trigger, "flat")
+            keys = self.actions[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            tool.setToolTip(f"{tr(name)}  {keys}")
+            tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            stage.tools.addWidget(tool)
+        stage.tools.addStretch()
+        stage.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        stage.view.addActions([self.actions[name] for name in ("alternatives_command", *TOOLS[:-1], "copy", "paste")])
+
+    def _add(self, menu: QMenu, name: str, keys: str, act: Callable[[], object], *, on_poem: bool = True) -> QAction:
+        self.actions[name] = action = menu.addAction(tr(name))
+        action.setShortcuts([QKeySequence(key) for key in keys.split()])
+        action.triggered.connect(lambda: act())
+        if on_poem:
+            self.poem_actions.append(action)
+        return action
+
+    def _choice(self, menu: QMenu, name: str, options: dict[str, str]) -> None:
+        """A preference; its first option is the default."""
+        window, submenu = self._window, menu.addMenu(tr(f"choose_{name}"))
+        group, current = QActionGroup(submenu), window.services.preference(name, next(iter(options)))
+        for value, text in options.items():
+            self.actions[f"{name}={value}"] = action = submenu.addAction(text, partial(window.prefer, name, value))
+            action.setCheckable(True)
+            action.setChecked(value == current)
+            group.addAction(action)
+
+    def _file(self, menu: QMenu) -> None:
+        window, add = self._window, partial(self._add, menu)
+        exporter, stage, sidebar = window.exporter, window.writing.stage, window.sidebar
+        add("new_poem", "Ctrl+N", window.begin_anew, on_poem=False)
+        add("search", "Ctrl+F", sidebar.search.setFocus, on_poem=False)
+        add("rename", "Ctrl+T", window.rename)
+        add("delete", "", lambda: sidebar.delete(window.desk.number))
+        add("undo_delete", "Ctrl+Shift+T", sidebar.undo_deletion, on_poem=False)
+        add("show_deleted", "", lambda: None, on_poem=False).setCheckable(True)
+        self.actions["show_deleted"].toggled.connect(sidebar.show_deleted)
+        menu.addSeparator()
+        add("export_text", "", exporter.text)
+        add("export_json", "Ctrl+S", exporter.session)
+        add("export_picture", "", lambda: exporter.picture(stage.overlays.script, False))
+        add("export_scroll", "", lambda: exporter.picture(stage.overlays.script, True))
+        add("export_sheet", "Ctrl+P", lambda: exporter.sheet(stage.overlays, False))
+        add("export_sheet_vertical", "", lambda: exporter.sheet(stage.overlays, True))
+        add("import_json", "Ctrl+O", exporter.import_sessions, on_poem=False)
+        menu.addSeparator()
+        add("quit", "Ctrl+Q", window.close, on_poem=False)
+
+    def _edit(self, menu: QMenu) -> None:
+        page, desk, add = self._window.writing, self._window.desk, partial(self._add, menu)
+        add("undo", "Ctrl+Z", lambda: (page.composing.settle(), desk.undo()))
+        add("redo", "Ctrl+Shift+Z Ctrl+Y", lambda: (page.composing.settle(), desk.redo()))
+        add("copy", "Ctrl+C", page.copy)
+        add("paste", "Ctrl+V", page.paste)
+        menu.addSeparator()
+        add("lock", "Ctrl+L", lambda: page.toggle_locks(page.stage.view.selection))
+        add("lock_line", "Ctrl+Shift+L", lambda: page.toggle_locks(page.line))
+        add("pin_next", "Ctrl+D", page.inspector.header.pin_next)
+        menu.addSeparator()
+        add("go_to_entry", "Ctrl+I", lambda: (self._window.enter("write"), page.entry.text.setFocus()), on_poem=False)
+        add("go_to_poem", "Ctrl+G", page.stage.view.setFocus)
+        add("settings_command", "Ctrl+,", page.entry.toggle_settings, on_poem=False)
+
+    def _write(self, menu: QMenu) -> None:
+        page, add = self._window.writing, partial(self._add, menu)
+        composing, view = page.composing, page.stage.view
+        add("compose_command", "Ctrl+Return Ctrl+Enter", page.starting.submit)
+        add("stop", "Esc", page.escape)
+        menu.addSeparator()
+        add("rewrite", "Ctrl+R", page.rewrite)
+        add("rewrite_rest", "Ctrl+Shift+R", lambda: composing.rewrite(view.places))
+        add("alternatives_command", "", partial(page.open_tab, "words"))
+        add("other_lines", "Ctrl+K", lambda: composing.find_candidates(view.place[0]))
+        add("polish_line", "Ctrl+J", lambda: composing.polish_line(view.place[0]))
+        add("mend", "Ctrl+E", composing.mend)
+        menu.addSeparator()
+        add("step_back", "PgUp", partial(composing.step, False))
+        add("step_on", "PgDown", partial(composing.step, True))
+
+    def _view(self, menu: QMenu) -> None:
+        window, add = self._window, partial(self._add, menu)
+        for number, room in enumerate(ROOMS, 1):
+            add(f"room_{room}", f"Ctrl+Shift+F{number}", partial(window.enter, room), on_poem=False)
+        add("present", "F5", window.present)
+        menu.addSeparator()
+        for name, key in (("drafts", "F6"), ("pinyin", "F7"), ("template", "F8"), ("links", "F9")):
+            action = add(name, key, lambda: None, on_poem=False)
+            action.setCheckable(True)
+            action.setChecked(getattr(window.overlays, name))
+            action.toggled.connect(lambda shown, name=name: window.prefer(name, "yes" if shown else "no"))
+        self._choice(menu, "compared_book", {"": tr("none")} | {book: term(book) for book in ("xinyun", "tongyun")})
+        self._choice(menu, "script", {name: tr(f"script_{name}") for name in ("typed", "simplified", "traditional")})
+        menu.addSeparator()
+        for number, tab in enumerate(TABS, 1):
+            add(f"tab_{tab}", f"Ctrl+{number}", partial(window.writing.open_tab, tab))
+        menu.addSeparator()
+        self._choice(menu, "pace", {name: tr(f"pace_{name}") for name in PACES})
+        self._choice(menu, "theme", {"": tr("system"), "light": tr("light"), "dark": tr("dark")})
+        self._choice(menu, "language", {"": tr("system"), "zh": "中文", "en": "English"})

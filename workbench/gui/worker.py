@@ -1,0 +1,118 @@
+"""Runs functions in another process, so that the window never waits, and brings it back if it dies."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any, NamedTuple, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.errors import RefusalError
+from workbench.language import current_language, use_language
+
+Result = TypeVar("Result")
+
+
+class _Job(NamedTuple):
+    channel: str
+    call: Callable[[], Any]
+    then: Callable[[Any], object]
+
+
+class Worker(QObject):
+    """One job runs at a time. A new job replaces its channel's earlier one, whose result is then dropped."""
+
+    refused = Signal(str, object)  # the channel, and the RefusalError
+    died = Signal()
+    _replied = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.process: multiprocessing.process.BaseProcess | None = None
+        self._waiting: dict[str, _Job] = {}
+        self._running: _Job | None = None
+        self._wanted = False
+        self._replied.connect(self._deliver)
+
+    def submit(self, channel: str, call: Callable[[], Result], then: Callable[[Result], object]) -> None:
+        """`call` must pickle: a module's function, a bound method, or a `partial` of one."""
+        self.cancel(channel)
+        self._waiting[channel] = _Job(channel, call, then)
+        self._advance()
+
+    def cancel(self, channel: str | None = None) -> None:
+        """With no channel, everything."""
+        self._waiting = {name: job for name, job in self._waiting.items() if channel not in (None, name)}
+        if self._running and channel in (None, self._running.channel):
+            self._wanted = False
+
+    def is_busy(self, channel: str) -> bool:
+        return channel in self._waiting or bool(self._running and self._running.channel == channel and self._wanted)
+
+    def close(self) -> None:
+        self.cancel()
+        if process := self.process:
+            self.process = None
+            process.kill()
+            self._listener.join()
+            process.join()
+
+    def _advance(self) -> None:
+        if self._running or not self._waiting:
+            return
+        if self.process is None:
+            self._start()
+        self._running, self._wanted = self._waiting.pop(next(iter(self._waiting))), True
+        with suppress(OSError):  # it has just died, which the listener reports
+            self._pipe.send((current_language(), self._running.call))
+
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self.process.start()
+        theirs.close()
+        self._listener = threading.Thread(target=self._listen, args=(self._pipe,), daemon=True)
+        self._listener.start()
+
+    def _listen(self, pipe: Connection) -> None:
+        with pipe, suppress(EOFError, OSError):
+            while True:
+                self._replied.emit(pipe.recv())
+        self._replied.emit(None)
+
+    def _deliver(self, reply: list[object] | None) -> None:
+        job, wanted, self._running = self._running, self._wanted, None
+        if self.process is None:
+            return
+        if reply is None:
+            self.process = None
+            self.died.emit()
+        elif job and wanted and isinstance(reply[0], RefusalError):
+            self.refused.emit(job.channel, reply[0])
+        elif job and wanted:
+            job.then(reply[0])
+        self._advance()
+
+
+def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)  # on two cores, the window goes first
+    with suppress(EOFError, OSError):
+        while True:
+            language, call = pipe.recv()
+            use_language(language)
+            try:
+                result = call()
+            except RefusalError as refusal:
+                result = refusal
+            except Exception as error:
+                traceback.print_exc()
+                result = RefusalError("unexpected", cause=repr(error))
+            pipe.send([result])
