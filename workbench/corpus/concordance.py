@@ -35,7 +35,11 @@ class Concordance:
     """All the poems as one array of code points, best known first, with a space after each line."""
 
     def __init__(self) -> None:
-        poems = sorted(shipped_poems(), key=lambda poem: -(poem.popularity or 0) - 15 * (poem.dynasty == "唐"))
+        in_order = shipped_poems()
+        self._ages = np.argsort(
+            [-(poem.popularity or 0) - 15 * (poem.dynasty == "唐") for poem in in_order], stable=True
+        )
+        poems = [in_order[age] for age in self._ages.tolist()]
         self._credits = [f"{poem.author}\t{poem.title}" for poem in poems]
         self._widths = np.array([len(poem.lines[0]) + 1 for poem in poems])
         self._lengths = np.array([len(poem.lines) for poem in poems])
@@ -59,9 +63,11 @@ class Concordance:
         return WordUse(word, len(hits), list(precedents), self._commonest(facing, len(word), 24))
 
     def whose(self, line: str) -> Precedent | None:
-        """The best-known poem that holds this very line."""
-        found = (self._precedent(hit) for hit in self._find(line).tolist())
-        return next((precedent for precedent in found if len(precedent.line) == len(line)), None)
+        """The poem that holds this very line; of several, the earliest that is not made of quotations (集句)."""
+        hits = self._find(line)
+        by_age = hits[np.argsort(self._ages[self._starts.searchsorted(hits, "right") - 1])]
+        found = [precedent for precedent in map(self._precedent, by_age.tolist()) if len(precedent.line) == len(line)]
+        return min(found, key=lambda precedent: "集句" in precedent.title, default=None)
 
     def rhyme(self, book: str, rhyme: Reading) -> RhymeUse:
         last = self._text[self._rhyme_ends]

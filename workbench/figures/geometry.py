@@ -19,7 +19,8 @@ class Geometry:
             if name == "main" or name in scene.rows:
                 self._starts[name] = self._band
                 self._band += size
-        self._band += 0.42 if scene.links or vertical else 0.24
+        self._gap = 0.68 if scene.links else 0.42 if vertical else 0.24
+        self._band += self._gap
         self._length = max((len(band.glyphs) for band in scene.bands), default=1) * PITCH + 2 * GUTTER
         room = (bounds.height(), bounds.width()) if vertical else (bounds.width(), bounds.height())
         count = max(1, len(scene.bands))
@@ -55,6 +56,12 @@ class Geometry:
         square = QRectF(0, 0, side, side)
         square.moveCenter(self.rect(place, row_name).center())
         return square
+
+    def gap_after(self, place: Place) -> QPointF:
+        """The middle of the space between this cell's line and the next."""
+        last = list(self._starts)[-1]
+        distance = (ROW_SIZES[last] + self._gap) / 2 * self.unit
+        return self.rect(place, last).center() + (QPointF(-distance, 0) if self.vertical else QPointF(0, distance))
 
     def cell_at(self, point: QPointF) -> tuple[Place, str] | None:
         """The cell under a point, and `draft` or `main`."""

@@ -95,7 +95,7 @@ def _paint_character(brush: Brush, box: QRectF, glyph: Glyph, unit: float, washe
         brush.painter.drawLine(QPointF(centre.x(), inner.top()), QPointF(centre.x(), inner.bottom()))
     else:
         if glyph.changed and washed:
-            brush.fill(box, tint(palette.wash, 0.24), unit * 0.6)
+            brush.fill(box, tint(palette.wash, 0.2), unit * 0.6)
         brush.text(box, glyph.text, unit, palette.of_tone(glyph.tone))
     if glyph.faulty:
         brush.outline(box, palette.fault, max(1.6, unit / 22), unit * 0.1)
@@ -124,26 +124,27 @@ def _paint_heat(brush: Brush, geometry: Geometry, heat: Mapping[tuple[Place, str
 def _paint_link(brush: Brush, geometry: Geometry, link: Link) -> None:
     unit, palette, rescue = geometry.unit, brush.palette, link.kind == "rescue"
     colour = palette.fault if link.broken else palette.lawful if rescue else palette.quiet
+    label = ("失" if link.broken else "") + {"dui": "对", "nian": "粘", "rescue": "救"}[link.kind]
     along, across = (QPointF(0, 1), QPointF(-1, 0)) if geometry.vertical else (QPointF(1, 0), QPointF(0, 1))
-    start, end = geometry.square(link.start).center(), geometry.square(link.end).center()
     if rescue:
         # Each badge sits on its character's trailing corner, and the arc runs from one to the other.
-        corner = (along * 0.66 - across * 0.46) * unit
-        start, end = start + corner, end + corner
-        bulge = (-across * 0.6 if link.start[0] == link.end[0] else along * 0.12) * unit
+        corner = (along * 0.68 - across * 0.42) * unit
+        start, end = (geometry.square(place).center() + corner for place in (link.start, link.end))
+        bulge = (-across * 0.4 if link.start[0] == link.end[0] else along * 0.12) * unit
+        badges = [(start, "拗"), (end, label)]
     else:
-        start, end = start + (across * 0.2 - along * 0.6) * unit, end - (across * 0.2 + along * 0.6) * unit
-        bulge = -along * 0.3 * unit
+        # A tie in the gap between the lines, in the column of the two characters that it binds.
+        middle, bulge = geometry.gap_after(link.start), QPointF()
+        start, end = middle - across * 0.36 * unit, middle + across * 0.4 * unit
+        badges = [(middle, label)]
     path = QPainterPath(start)
     path.quadTo((start + end) / 2 + bulge, end)
-    brush.pen(colour, max(1.1, unit / 36), dashed=link.broken)
+    brush.pen(colour, max(1.2, unit / 30), dashed=link.broken and rescue)
     brush.painter.drawPath(path)
-    names = {"dui": "对", "nian": "粘", "rescue": "救"}
-    label = ("失" if link.broken else "") + names[link.kind]
-    size = max(unit * 0.27, 10)
-    for point, text in ((start, "拗"), (end, label)) if rescue else ((path.pointAtPercent(0.6), label),):
+    size = max(unit * 0.28, 10)
+    for point, text in badges:
         badge = QRectF(0, 0, size * (len(text) + 0.35), size * 1.35)
         badge.moveCenter(point)
-        brush.fill(badge, palette.paper, size * 0.67)
+        brush.fill(badge, colour if link.broken else palette.paper, size * 0.67)
         brush.outline(badge, colour, 1, size * 0.67)
-        brush.text(badge, text, size, colour)
+        brush.text(badge, text, size, palette.paper if link.broken else colour)

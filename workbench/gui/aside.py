@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from workbench.composing.values import Poem
 from workbench.figures.palette import Palette
 from workbench.gui.poem_view import PoemView
-from workbench.gui.widgets import add_item, button, column, label, listing, named, row, tr
+from workbench.gui.widgets import add_item, button, column, holder, label, listing, named, row, tr
 from workbench.prosody.checker import Place
 from workbench.prosody.explaining import term
 
@@ -27,11 +27,14 @@ class Aside(QWidget):
         self.heading, self.view, self.changes = label(look="quiet", centred=True), PoemView(palette), listing()
         self.guarded = QCheckBox(tr("guard"), toolTip=tr("guarded_tip"))
         self.take, self.close_button = button("", self.taken.emit), button(tr("close"), self.dismissed.emit)
-        self.changes.setFixedHeight(92)
+        self.changes.setObjectName("ticks")
         self.changes.itemChanged.connect(self._apply_ticks)
-        buttons = row(None, self.guarded, self.take, self.close_button, None)
-        self.setLayout(column(self.heading, (self.view, 1), self.changes, buttons, margin=4))
-        self.hide()
+        # These go under both poems, so that the two keep the same size and their lines stay level.
+        self.controls = holder(
+            row((self.changes, 1), column(self.guarded, self.take, self.close_button, None, spacing=3))
+        )
+        self.setLayout(column(self.heading, (self.view, 1), margin=4))
+        self.put_away()
 
     def offer(self, role: str, poem: Poem, heading: str) -> None:
         self.role, self.poem = role, poem
@@ -42,6 +45,8 @@ class Aside(QWidget):
         self.guarded.setVisible(role == "rival")
         self.guarded.setChecked(poem.settings.guarded)
         self.show()
+        self.controls.setMaximumWidth(340 if role == "proposal" else 110)
+        self.controls.show()
 
     def propose(self, base: Poem, proposal: Poem) -> None:
         self._base, self._proposal = base, proposal
@@ -62,6 +67,7 @@ class Aside(QWidget):
     def put_away(self) -> None:
         self.poem, self.role = None, ""
         self.hide()
+        self.controls.hide()
 
     def _apply_ticks(self) -> None:
         assert self._base and self._proposal

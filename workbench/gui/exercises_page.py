@@ -3,6 +3,7 @@
 import secrets
 from functools import partial
 
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from workbench.figures.palette import Palette
@@ -66,6 +67,8 @@ class ExercisesPage(QWidget):
         self.setLayout(self.centre)
         for changed in (self.kind.currentIndexChanged, self.book.currentIndexChanged, self.count.valueChanged):
             changed.connect(self.deal)
+        for number, option in enumerate(self.options, 1):
+            QShortcut(QKeySequence(str(number)), option, option.click)
         self.view.clicked.connect(self._point)
         self.view.activated.connect(self._point)
 
@@ -127,7 +130,6 @@ class ExercisesPage(QWidget):
             option.setVisible(index < len(texts))
             option.setEnabled(right is None)
             option.setText(f"{index + 1}　{texts[index]}" if index < len(texts) else "")
-            option.setShortcut(str(index + 1))
         self.result.setText("" if right is None else f"{tr('right' if right else 'wrong')}  {exercise.explanation}")
         self.score.setText(tr("score", right=sum(self._answers.values()), answered=len(self._answers)))
 

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from workbench.corpus.classics import classics
+from workbench.corpus.scripts import plain_text
 from workbench.figures.palette import Palette
 from workbench.figures.panels import Chart
 from workbench.prosody.books import Reading
@@ -46,5 +48,11 @@ def sources_of(lines: tuple[str, ...]) -> dict[str, tuple[str, str]]:
     """The author and title of each line that the corpus holds."""
     from workbench.corpus.originality import is_copied
 
-    found = {line: _concordance().whose(line) for line in lines if is_copied(line)}
-    return {line: (precedent.author, precedent.title) for line, precedent in found.items() if precedent}
+    famous = {line: (verse.author, verse.title) for verse in classics() for line in verse.lines}
+    sources = {}
+    for line in lines:
+        if plain_text(line) in famous:
+            sources[line] = famous[plain_text(line)]
+        elif is_copied(line) and (precedent := _concordance().whose(line)):
+            sources[line] = precedent.author, precedent.title
+    return sources

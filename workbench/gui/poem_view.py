@@ -38,7 +38,7 @@ class PoemView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, editable)
-        self.setMinimumSize(200, 150)
+        self.setMinimumSize(200, 110)
 
     @property
     def places(self) -> list[Place]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.composing.values import Poem
@@ -56,8 +56,8 @@ class Presentation(QWidget):
         self.view.setFocus()
 
     def _control(self, name: str, key: str, act: Callable[[], object]) -> QPushButton:
-        self.controls[name] = control = button(f"{tr(name)} {key.replace('Return', '↵')}", act, "flat")
-        control.setShortcut(QKeySequence(key))
+        self.controls[name] = control = button(f"{tr(name)} {key.replace('Return', 'Enter')}", act, "flat")
+        QShortcut(QKeySequence(key), self, control.click)
         control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         control.setMinimumWidth(40)
         return control

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QListWidgetItem, QMenu, QTabWidget, QWidget
 
+from workbench.corpus.classics import classics
 from workbench.corpus.scripts import plain_text
 from workbench.gui.desk import Desk
 from workbench.gui.services import Keeper
@@ -13,7 +14,6 @@ from workbench.gui.widgets import VALUE, add_item, button, column, exclusive, ho
 from workbench.library.session import Listing
 from workbench.prosody.checker import FAULTS, LICENCES, check
 from workbench.prosody.explaining import scheme_label, term
-from workbench.teaching.classics import classics
 
 ROOMS = ("write", "exercises", "marking")
 MOST_LISTED = 200
@@ -142,7 +142,7 @@ class Sidebar(QWidget):
             report = check(lines)
             kinds = dict.fromkeys(term(finding.kind, "zh") for finding in report.of_kinds(FAULTS + LICENCES))
             scheme = scheme_label(report.scheme, "zh").replace(" · ", "") if report.scheme else ""
-            text = "\n".join(filter(None, (f"{title} · {author}", f"　{scheme}", kinds and f"　{' '.join(kinds)}")))
+            text = "\n".join(filter(None, (f"{title} · {author}", f"　{scheme}", *(f"　{kind}" for kind in kinds))))
             # 拗救 is the teacher's word for all four licences that it covers.
             searched = text + "".join(lines) + " 拗救" * bool(report.of_kinds(["teao", "zijiu", "xiaoao", "daao"]))
             if all(word in plain_text(searched) for word in words):

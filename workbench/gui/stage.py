@@ -1,7 +1,7 @@
 """The middle of the window: the poem with its title, verdict and findings, and any second poem beside it."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QSplitter, QWidget
 
 from workbench.composing.values import Poem
 from workbench.corpus.scripts import simplify
@@ -13,7 +13,7 @@ from workbench.gui.desk import Desk
 from workbench.gui.findings import Findings, Legend
 from workbench.gui.playback import Playback
 from workbench.gui.poem_view import PoemView
-from workbench.gui.widgets import column, label, row, tr
+from workbench.gui.widgets import column, holder, label, row, tr
 from workbench.library.session import MAX_TITLE
 from workbench.prosody.checker import Report
 from workbench.prosody.explaining import Explanation, book_differences, explanations, summary, term
@@ -35,10 +35,13 @@ class Stage(QWidget):
         self.view, self.aside = PoemView(palette, editable=True), Aside(palette)
         self.view.setAccessibleName(tr("poem"))
         self.findings, self.tools = Findings(palette), row(spacing=0)
-        self.findings.setFixedHeight(92)
         self._inspected = self.view
         poems = row((column(self.summary, (self.view, 1), margin=4), 1), (self.aside, 1), spacing=0)
-        self.setLayout(column(self.title, (poems, 1), Legend(palette), self.tools, self.findings, spacing=2))
+        parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, objectName="stage")
+        parts.addWidget(holder(column(self.title, (poems, 1), Legend(palette), self.tools, spacing=2)))
+        parts.addWidget(holder(row((self.findings, 1), (self.aside.controls, 1))))
+        parts.setSizes([1060, 190])
+        self.setLayout(column(parts))
 
         desk.opened.connect(self._clear)
         desk.changed.connect(self.refresh)
@@ -110,7 +113,7 @@ class Stage(QWidget):
     def _show_scenes(self) -> None:
         poem, other = self._desk.poem, self.aside.poem
         if self.fragment:
-            self.view.show_scene(report_scene(self.fragment, self.overlays))
+            self.view.show_scene(report_scene(self.fragment, self.overlays).padded(len(poem.lines), poem.width))
         elif other and self.aside.role != "rival":
             self.view.show_scene(difference_scene(poem, other, self.overlays))
             self.aside.view.show_scene(difference_scene(other, poem, self.overlays))

@@ -45,6 +45,8 @@ QListWidget::item {{ padding: 4px 6px; border-radius: 6px; }}
 QTreeView::item {{ padding: 4px 2px; }}
 QListWidget::item:selected, QTreeView::item:selected {{ background: {rule}; color: {ink}; }}
 QListWidget::item:focus {{ border: 1px solid {quiet}; }}
+QListWidget#ticks {{ background: {field}; border-radius: 6px; }}
+QSplitter#stage::handle {{ background: transparent; border-bottom: 1px solid {panel}; }}
 QListWidget#words {{ font-size: 24px; }}
 QHeaderView::section {{ background: {paper}; color: {quiet}; border: none; border-bottom: 1px solid {rule}; padding: 4px; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {rule}; }}
@@ -56,6 +58,7 @@ QScrollBar {{ background: transparent; border: none; }}
 QScrollBar:vertical {{ width: 8px; }}
 QScrollBar:horizontal {{ height: 8px; }}
 QScrollBar::handle {{ background: {rule}; border-radius: 4px; min-height: 24px; min-width: 24px; }}
+QScrollBar::handle:disabled {{ background: transparent; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
 """

@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from workbench.composing.values import Poem
+from workbench.corpus.classics import classics
 from workbench.errors import RefusalError
 from workbench.figures.palette import Palette
 from workbench.figures.scene import Overlays
@@ -22,7 +23,6 @@ from workbench.gui.widgets import holder, label, row, tr
 from workbench.gui.writing_page import WritingPage
 from workbench.library.session import MAX_TITLE
 from workbench.prosody.text import Verse
-from workbench.teaching.classics import classics
 
 
 class MainWindow(QMainWindow):

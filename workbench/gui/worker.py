@@ -51,8 +51,10 @@ class Worker(QObject):
         if self._running and channel in (None, self._running.channel):
             self._wanted = False
 
-    def is_busy(self, channel: str) -> bool:
-        return channel in self._waiting or bool(self._running and self._running.channel == channel and self._wanted)
+    def is_busy(self, channel: str | None = None) -> bool:
+        """Whether an answer is awaited on this channel, or on any."""
+        awaited = [*self._waiting, *([self._running.channel] if self._running and self._wanted else [])]
+        return channel in awaited if channel else bool(awaited)
 
     def close(self) -> None:
         self.cancel()

@@ -135,11 +135,9 @@ class WritingPage(QSplitter):
         view, poem = self.stage.inspected
         idle = self.starting.idle
         self._middle.setCurrentWidget(self.welcome if idle else self.stage)
-        self.inspector.setEnabled(not idle and not self.stage.fragment)
-        if not self.stage.fragment and view.place in poem.places:
-            view.warm({})
-            script = self.stage.overlays.script
-            self.inspector.show_focus(Focus(poem, view.place, tuple(view.selection), script, view.editable))
+        view.warm({})
+        focus = Focus(poem, view.place, tuple(view.selection), self.stage.overlays.script, view.editable)
+        self.inspector.show_focus(None if idle or self.stage.fragment else focus)
 
     def _point(self, view: object, spot: tuple[Place, str] | None) -> None:
         watching = self.inspector.attention.isVisible() and not self.stage.playback.frame and not self.stage.fragment

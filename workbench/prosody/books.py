@@ -92,7 +92,10 @@ def entry(book: str, character: str, at_end: bool) -> Entry:
     usual = possible
     if share is not None:
         likelier = LEVEL if share >= 0.5 else OBLIQUE
-        usual = possible = sorted(possible, key=lambda reading: reading.tone != likelier)
+        # The counts miss words' first syllables, so inside a line a tone that Mandarin alone kept comes first.
+        spoken = {LEVEL if is_level(syllable) else OBLIQUE for syllable in facts.mandarin}
+        first = spoken.pop() if len(spoken) == 1 and not at_end and not any(r.entering for r in classical) else likelier
+        usual = possible = sorted(possible, key=lambda reading: reading.tone != first)
         if max(share, 1 - share) >= USUAL_SHARE:
             usual = [reading for reading in possible if reading.tone == likelier] or possible
     return Entry(tuple(possible), tuple(usual), share, verified and bool(possible))

@@ -1,11 +1,14 @@
 """Each character of a checked poem as it is shown: its tone, the reading taken, and that reading's pinyin."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from pypinyin import Style, lazy_pinyin
 from pypinyin.contrib.tone_convert import to_tone
 
+from pypinyin.constants import PHRASES_DICT
+from pypinyin.seg.mmseg import seg
+from workbench.paths import RESOURCES
 from workbench.prosody.books import Entry, Reading, modern_reading, record, share_part
 from workbench.prosody.checker import Report, entries_of
 from workbench.prosody.metre import BLANK, LEVEL, OBLIQUE, UNKNOWN, judgements, opposite
@@ -59,9 +62,21 @@ def pinyin_of(book: str, character: str, reading: Reading | None, spoken: str = 
 
 @lru_cache(maxsize=256)
 def _spoken(line: str) -> list[str]:
-    """pypinyin's reading of each character in its word."""
-    found = lazy_pinyin(line, Style.TONE3, errors=lambda text: [""] * len(text))
-    return found if len(found) == len(line) else [""] * len(line)
+    """pypinyin's reading of each character in its word, corrected for verse."""
+    words = list(seg.cut(line))
+    spoken = [syllable for word in words for syllable in lazy_pinyin(word, Style.TONE3, errors=list)]
+    alone = [len(word) == 1 or word not in PHRASES_DICT for word in words for _ in word]
+    for character, syllable, *contexts in _verse_readings():
+        for column in (column for column, found in enumerate(line) if found == character):
+            if any(word in line[max(0, column - 1) : column + 2] for word in contexts) if contexts else alone[column]:
+                spoken[column] = syllable
+    return spoken
+
+
+@cache
+def _verse_readings() -> list[list[str]]:
+    rows = (RESOURCES / "rhymes" / "verse-pinyin.txt").read_text(encoding="utf-8").splitlines()
+    return [row.split() for row in rows if not row.startswith("#")]
 
 
 def _is_free(report: Report, row: int, column: int) -> bool:

@@ -10,8 +10,10 @@ from typing import NamedTuple
 from workbench.errors import RefusalError
 from workbench.files import read_text
 from workbench.prosody.checker import check
+from workbench.prosody.headings import mark_headings, title_and_author
 from workbench.prosody.metre import LENGTHS, WIDTHS
-from workbench.prosody.text import Row, Verse, mark_headings, rows_of, title_and_author, verse_of
+from workbench.prosody.rows import Row, rows_of
+from workbench.prosody.text import Verse, verse_of
 
 _AUTHOR_COLUMNS = ("姓名", "作者", "学生", "學生", "name", "author", "student")
 _TITLE_COLUMNS = ("题目", "題目", "标题", "標題", "诗题", "詩題", "title")

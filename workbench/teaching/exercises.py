@@ -5,6 +5,7 @@ from itertools import cycle, islice
 from random import Random
 from typing import NamedTuple
 
+from workbench.corpus.classics import classics
 from workbench.corpus.scripts import plain_form
 from workbench.language import say
 from workbench.prosody.books import entry
@@ -14,7 +15,6 @@ from workbench.prosody.mending import smallest_mends
 from workbench.prosody.metre import BLANK
 from workbench.prosody.parallelism import counterparts_of
 from workbench.prosody.text import Verse
-from workbench.teaching.classics import classics
 
 KINDS = ("tones", "fault", "missing")
 
@@ -59,7 +59,8 @@ def _mark_the_tones(verse: Verse, book: str, random: Random) -> Iterator[Exercis
 def _find_the_fault(verse: Verse, book: str, random: Random) -> Iterator[Exercise]:
     for place in _places(verse, book, random):
         for character, report in islice(_spoilers(verse, book, place), 3):
-            if len(report.faults) == 1 and smallest_mends(report.lines, book, {}, (), 2) == [{place}]:
+            lone = [fault[:2] for fault in report.faults] == [place] and not report.of_kinds(["shidui", "shinian"])
+            if lone and smallest_mends(report.lines, book, {}, (), 2) == [{place}]:
                 why = say("sheets.was", original=verse.lines[place[0]][place[1]]) + explanations(report)[0].text
                 question = say("sheets.ask_fault", book=term(book))
                 yield Exercise("fault", _source(verse), question, report.lines, place, character, (), why, report)

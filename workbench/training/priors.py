@@ -4,6 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from workbench.network.cues import MAX_WIDTH
 from workbench.network.model import RHYME_CLASSES, Network
 from workbench.network.vocabulary import Vocabulary
 from workbench.network.weights import Usage
@@ -47,11 +48,15 @@ def start_from_counts(network: Network, vocabulary: Vocabulary, forms: list[Poem
 
 @torch.no_grad()
 def start_from_drafter(network: Network, vocabulary: Vocabulary) -> None:
-    """The polisher begins as the drafter, with its view of the draft switched off."""
+    """The polisher begins as the drafter, and at first takes nothing from the draft."""
     polisher = network.polisher
     polisher.load_state_dict(network.drafter.state_dict(), strict=False)
     polisher.draft_pair.weight.zero_()
     polisher.draft_attention.merge.weight.zero_()
+    # Each head starts near its own distance from the cell being written: there, or a little ahead.
+    offsets = polisher.draft_attention.offset.weight
+    ahead = MAX_WIDTH - torch.arange(len(offsets))[:, None]
+    offsets.copy_(-(ahead - (torch.arange(offsets.shape[1]) - 1).clamp(min=0)).abs().clamp(max=4))
     for buffer, classes in zip((polisher.tone_class, polisher.rhyme_class), sound_classes(vocabulary), strict=True):
         buffer.copy_(classes)
 

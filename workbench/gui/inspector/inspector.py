@@ -12,9 +12,10 @@ from workbench.gui.inspector.versions import VersionsPanel
 from workbench.gui.inspector.why import WhyPanel
 from workbench.gui.inspector.words import WordsPanel
 from workbench.gui.services import Services
-from workbench.gui.widgets import column, named, tr
+from workbench.gui.widgets import column, holder, label, named, tr
 
 TABS = ("attention", "why", "words", "precedents", "rhymes", "versions")
+_INTRO = ("draft", "polish", "yours")
 
 
 class Inspector(QWidget):
@@ -33,11 +34,20 @@ class Inspector(QWidget):
         for name in TABS:
             self.tabs.addTab(getattr(self, name), tr(f"tab_{name}"))
         self.tabs.currentChanged.connect(self._show_tab)
-        self.setLayout(column(self.header, (self.tabs, 1), margin=8, spacing=2))
+        self._panels = holder(column(self.header, (self.tabs, 1), margin=8, spacing=2))
+        steps = [
+            column(label(tr(f"intro_{step}"), "large"), label(tr(f"intro_{step}_text"), "quiet")) for step in _INTRO
+        ]
+        self._intro = holder(column(None, *steps, None, spacing=30, margin=56))
+        self.setLayout(column(self._intro, self._panels))
 
-    def show_focus(self, focus: Focus) -> None:
+    def show_focus(self, focus: Focus | None) -> None:
+        """With no poem to inspect, a few words on what is to come."""
         self._focus = focus
-        self.header.show_focus(focus)
+        self._intro.setVisible(focus is None)
+        self._panels.setVisible(focus is not None)
+        if focus:
+            self.header.show_focus(focus)
         self._show_tab()
 
     def open_tab(self, name: str) -> None:

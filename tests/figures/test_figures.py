@@ -1,0 +1,85 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+
+from workbench.composing.values import Poem
+from workbench.figures.frames import caption, frames_of, scene_at
+from workbench.figures.heatmap import draw, render
+from workbench.figures.palette import DARK, LIGHT
+from workbench.figures.panels import LABEL, TITLE, chart_csv, fitted, line_panels, poem_panel
+from workbench.figures.scene import Link, Overlays, poem_scene
+
+TOWER = Poem(("白日依山尽", "黄河入海流", "欲穷千里目", "更上一层楼"))
+
+
+@pytest.mark.parametrize("palette", [LIGHT, DARK])
+def test_plotted_numbers_and_labels_are_the_engines(composed, palette):
+    working = composed.working(2)
+    (axes,) = draw(fitted(line_panels(working), "", 420), palette).axes
+    meshes = [mesh.get_array() for mesh in axes.collections if mesh.get_array() is not None]
+    for mesh, matrix in zip(meshes, working.attention.values(), strict=False):
+        np.testing.assert_array_equal(mesh.T, matrix)
+    labels = [text for text in axes.texts if len(text.get_text()) == 1]
+    earlier = "".join(composed.lines[:2])
+    assert "".join(text.get_text() for text in labels[:42]) == working.draft + earlier + working.text + earlier
+    assert [text.get_color() for text in labels[7:14]] == [palette.of_tone(tone) for tone in "PPZZZPP"]
+
+
+def test_pointing_and_the_csv_give_the_same_numbers(composed):
+    chart = fitted(poem_panel([working for _, working in composed.workings]), "", 420)
+    written, seen, weight = chart.cell_at(LABEL + 8.5 * chart.cell, TITLE + LABEL + 9.5 * chart.cell)
+    assert (written.place, seen.place, weight) == ((2, 1), (1, 2), composed.working(2).polish_context[1][9])
+    assert chart.cell_at(LABEL + 1, TITLE + LABEL + 9.5 * chart.cell) is None  # line 2 cannot see itself
+    rows = list(csv.reader(io.StringIO(chart_csv(chart).decode("utf-8-sig"))))[1:]
+    assert [float(row[-1]) for row in rows] == [
+        w for _, working in composed.workings for r in working.polish_context for w in r
+    ]
+
+
+@pytest.mark.parametrize(
+    ("file_format", "signature"), [("png", b"\x89PNG"), ("svg", b"LXGWWenKai"), ("pdf", b"LXGWWenKai")]
+)
+@pytest.mark.filterwarnings("error:Glyph")
+def test_every_format_carries_the_chinese(composed, file_format, signature):
+    assert signature in render(fitted(line_panels(composed.working(1)), "$x$ 诗", 420), LIGHT, file_format, 1)
+
+
+def test_links_join_the_cells_that_the_rules_bind():
+    links = poem_scene(Poem(("人事有代谢", "往来成古今", "水落鱼梁浅", "天寒梦泽深")), Overlays(links=True)).links
+    assert set(links) == {
+        Link("dui", (0, 1), (1, 1), False),
+        Link("nian", (1, 1), (2, 1), True),
+        Link("dui", (2, 1), (3, 1), False),
+        Link("rescue", (0, 3), (1, 2), False),
+        Link("rescue", (1, 0), (1, 2), False),
+    }
+
+
+def test_comparing_books_picks_out_the_characters_that_differ():
+    bands = poem_scene(TOWER, Overlays(compared_book="xinyun")).bands
+    assert [g.text for band in bands for g, other in zip(band.glyphs, band.compared, strict=True) if other.changed] == [
+        "白"
+    ]
+
+
+def test_a_hidden_cell_gives_nothing_away():
+    scene = poem_scene(TOWER, Overlays(template=True, links=True)).without_tones({(0, 1)})
+    glyphs = scene.bands[0].glyphs
+    assert (glyphs[0].mark, glyphs[1].mark, glyphs[1].tone, scene.bands[0].template[:2]) == (
+        "entering",
+        "none",
+        "?",
+        "中 ",
+    )
+    assert len(scene.links) == 2
+
+
+def test_frames_go_from_the_request_to_the_poem(composed):
+    scene, frames = poem_scene(composed, Overlays()), frames_of(composed, range(4))
+    shown = [["".join(g.text for g in band.glyphs) for band in scene_at(scene, composed, f).bands] for f in frames]
+    assert (shown[0], shown[-1]) == ([composed.lines[0], *["_______"] * 3], list(composed.lines))
+    assert [frame.phase for frame in frames[:15]] == ["allowed"] + ["draft"] * 7 + ["polish"] * 7
+    assert "十五删" in caption(composed, frames[0])
+    assert all(caption(composed, frame) for frame in frames)

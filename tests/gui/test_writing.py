@@ -1,0 +1,287 @@
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from workbench.composing.engine import Engine
+from workbench.figures.panels import LABEL, TITLE
+from workbench.gui import widgets
+
+TOWER = "白日依山尽，黄河入海流。欲穷千里目，更上一层楼。"
+
+
+def shown(user, row_name="glyphs"):
+    return ["".join(glyph.text for glyph in getattr(band, row_name)) for band in user.page.stage.view.scene.bands]
+
+
+@pytest.mark.parametrize("method", ["atos", "stoa"])
+def test_from_typing_to_reopening(user, method):
+    user.window.prefer("pace", "normal" if method == "atos" else "instant")
+    user.page.entry.methods.button(method == "stoa").click()
+    user.type("平生")
+    assert [glyph.tone for glyph in user.page.stage.view.scene.bands[0].glyphs[:2]] == ["P", "P"]
+    user.type("偏好酒")
+    moments = []
+    user.page.stage.playback.advanced.connect(lambda: moments.append((shown(user, "draft")[1], shown(user)[1])))
+    user.press("Return")
+    user.wait()
+    user.until(lambda: not user.page.stage.playback.playing)
+    poem, working = user.poem, user.poem.working(1)
+    assert (poem.report().verdict, poem.settings.method, shown(user)) == ("regular", method, list(poem.lines))
+    if method == "atos":
+        assert moments[2] == (working.draft[:2], "_____")
+        assert moments[7] == (working.draft, working.text[:2] + "___")
+    changed = [glyph.changed for glyph in user.page.stage.view.scene.bands[1].glyphs]
+    assert changed == [old != new for old, new in zip(working.draft, working.text, strict=True)]
+    user.press("Ctrl+T")
+    user.type("<b>醉</b>")
+
+    user.quit()
+    user.start()
+    assert (user.poem, user.page.stage.title.text(), user.page.entry.text.text()) == (poem, "<b>醉</b>", "平生偏好酒")
+    assert user.page.entry.method == method
+    user.press("Ctrl+G", "Down")
+    user.wait()
+    chart = user.page.inspector.attention.view.chart
+    assert [panel.weights for panel in chart.panels] == list(working.attention.values())
+
+
+@pytest.mark.parametrize(
+    ("text", "names"), [("", "Empty"), ("平生偏好", "Line 1: 4 characters"), ("平生hao酒", "Line 1: hao")]
+)
+def test_bad_input_is_named_and_stays_in_the_box_even_after_a_restart(user, text, names):
+    user.begin(text)
+    assert names in user.message
+    assert user.bench.desk.ticket is None
+    user.quit()
+    user.start()
+    assert user.page.entry.text.text() == text
+
+
+def test_stopping_keeps_what_has_appeared(user):
+    user.window.prefer("pace", "normal")
+    user.begin("平生偏好酒")
+    whole = user.poem
+    user.until(lambda: user.page.stage.playback.frame.row == 2)
+    user.press("Esc")
+    assert user.poem.lines == (*whole.lines[:2], "_____", "_____")
+    user.press("Ctrl+Z")
+    assert user.poem == whole
+
+
+def test_a_dead_engine_is_reported_and_restarted(user):
+    user.type("平生偏好酒")
+    user.press("Return")
+    user.bench.services.composer.process.kill()
+    user.until(lambda: "restarted" in user.message)
+    assert (user.poem.lines[0], user.page.entry.go.text()) == ("平生偏好酒", "Compose")
+    user.press("Return")
+    user.wait()
+    assert user.poem.report().verdict == "regular"
+
+
+def test_without_weights_checking_and_the_library_still_work(user):
+    user.quit()
+    user.start(engine=Engine("cpu", user.folder / "nowhere"))
+    assert "missing or damaged" in user.message
+    user.begin(TOWER)
+    assert "regular" in user.page.stage.summary.text()
+    assert user.texts(user.window.sidebar.sessions)[1:] == ["白日依山尽"]
+
+
+def test_editing_in_place_with_undo_and_redo(user):
+    user.begin(TOWER)
+    user.press("Down")
+    user.type("大")
+    assert "孤平" in user.findings[0]
+    assert user.page.stage.view.scene.bands[1].glyphs[1].faulty
+    user.page.stage.findings.list.setCurrentRow(0)
+    assert set(user.page.stage.view.lit) == {(1, 0), (1, 1), (1, 2)}
+    user.type("江东去，")
+    assert user.poem.lines[1] == "大江东去流"
+    user.type("liu")
+    assert ("liu" in user.message, user.poem.lines[1]) == (True, "大江东去流")
+    user.press("Backspace", "Backspace")
+    assert user.poem.lines[1] == "大江东__"
+    user.press(*["Ctrl+Z"] * 9)
+    assert user.poem.lines[1] == "黄河入海流"
+    user.press("Ctrl+Shift+Z")
+    assert user.poem.lines[1] == "大河入海流"
+
+
+def test_pasting_and_copying(user):
+    user.page.welcome.blank.click()
+    user.paste(f"《登鹳雀楼》\r\n{TOWER}")
+    assert (user.poem.width, user.page.stage.title.text()) == (5, "登鹳雀楼")
+    user.press("Up")
+    user.paste("欲得周郎顾")
+    assert user.poem.lines[1:] == ("黄河入海流", "欲得周郎顾", "更上一层楼")
+    user.paste("月落乌啼霜满天")
+    assert "7 characters" in user.message
+    user.press("Ctrl+C")
+    assert QApplication.clipboard().text() == "《登鹳雀楼》\n白日依山尽，黄河入海流。\n欲得周郎顾，更上一层楼。"
+
+
+def test_lock_rewrite_and_choose_by_keyboard(user):
+    user.begin(TOWER)
+    user.press("Down", "Down", "Shift+Right", "Ctrl+L", "Home", "Ctrl+R")
+    user.wait()
+    rewritten = user.poem
+    assert (rewritten.lines[2][:2], rewritten.lines[3], rewritten.report().verdict) == ("欲穷", "更上一层楼", "regular")
+    assert rewritten.lines[2] != "欲穷千里目"
+    user.press("Down", "End", "Return")
+    user.wait()
+    second = user.texts(user.page.inspector.words.words)[1]
+    user.press("Right", "Return")
+    assert user.poem.lines[3] == "更上一层" + second
+    user.press("Ctrl+K")
+    user.wait()
+    line = user.texts(user.page.inspector.words.lines)[1]
+    user.press("Down", "Return")
+    assert user.poem.lines[3] == line
+    user.press("Ctrl+Shift+R")
+    user.wait()
+    assert (user.poem.lines[2][:2], user.poem.report().verdict) == ("欲穷", "regular")
+
+
+def test_each_proposed_change_can_be_accepted_or_rejected(user):
+    user.begin("白日依山尽，黄河入江流。欲穷千里天，更上一层楼。")
+    user.press("Ctrl+E")
+    user.wait()
+    assert [text.split()[-1] for text in user.texts(user.page.stage.aside.changes)] == ["tone", "tone"]
+    assert user.poem.lines[1] == "黄河入江流"
+    user.press("Space", "Return")
+    assert [(fault.kind, fault.line) for fault in user.poem.report().faults] == [("shiti", 1)]
+
+
+def test_a_pin_changes_the_verdict_and_is_saved(user):
+    user.begin("朝辞白帝彩云间，千里江陵一日还。两岸猿声啼不住，轻舟已过万重山。")
+    user.press("Down", "Down", "Down", "End", "Left", "Ctrl+D", "Ctrl+D")
+    assert ("irregular" in user.page.stage.summary.text(), user.page.inspector.header.reading.text()[:5]) == (
+        True,
+        "zhòng",
+    )
+    user.quit()
+    user.start()
+    assert user.poem.report().verdict == "irregular"
+
+
+def test_reference(user):
+    user.begin(TOWER)
+    user.until(lambda: any("王之涣" in finding for finding in user.findings))
+    user.press("Shift+Right", "Ctrl+4")
+    user.wait()
+    assert all(part in user.page.inspector.precedents.results.toPlainText() for part in ("青", "白日", "《"))
+    user.press("Ctrl+G", "Down", "End", "Ctrl+5")
+    user.wait()
+    assert user.page.inspector.rhymes.rhyme.currentText() == "平 十一尤"
+    assert "秋" in user.page.inspector.rhymes.results.toPlainText()[:60]
+
+
+def test_versions_are_compared_and_restored(user):
+    user.begin("平生偏好酒")
+    first = user.poem
+    user.press("Ctrl+Return")
+    user.wait()
+    second = user.poem
+    user.press("Ctrl+6")
+    user.wait()
+    user.page.inspector.versions.list.setCurrentRow(1)
+    user.press("Return")
+    assert (user.page.stage.aside.poem, user.poem) == (first, second)
+    user.press("Return")
+    assert user.poem == first
+
+
+def test_both_methods_on_one_seed_guarded_or_not(user):
+    user.page.entry.methods.button(2).click()
+    user.begin("平生偏好酒")
+    aside, seed = user.page.stage.aside, user.poem.settings.seed
+    aside.guarded.click()
+    user.wait()
+    found = [(p.settings.method, p.settings.seed, p.settings.guarded) for p in (user.poem, aside.poem)]
+    assert found == [("atos", seed, False), ("stoa", seed, False)]
+    rival = aside.poem
+    aside.take.click()
+    assert user.poem == rival
+
+
+def test_the_poem_and_the_heatmap_point_at_each_other(user):
+    user.begin("平生偏好酒")
+    view, attention, working = user.page.stage.view, user.page.inspector.attention, user.poem.working(1)
+    QTest.mouseMove(view, view.layout_of_cells.square((1, 2)).center().toPoint())
+    assert [view.heat[(0, column), "main"] for column in range(5)] == list(working.polish_context[2])
+    assert [view.heat[(1, column), "draft"] for column in range(5)] == list(working.polish_draft[2])
+    cell = attention.view.chart.cell
+    QTest.mouseMove(attention.view, QPoint(LABEL + cell + 2, TITLE + LABEL + 3 * cell + 2))
+    assert f"{working.draft_context[1][3]:.4f}" in attention.readout.text()
+    assert set(view.heat) == {((1, 1), "draft"), ((0, 3), "main")}
+    user.press("Ctrl+2")
+    assert f"{working.decisions[0].keep:.1%}" in user.page.inspector.why.toPlainText()
+
+
+def test_a_pasted_poem_gets_attention_labelled_as_a_reading(user):
+    user.begin(TOWER)
+    user.press("Down")
+    user.wait()
+    assert "did not write" in user.page.inspector.attention.view.chart.caption
+    assert user.poem.workings == ()
+
+
+def test_search_delete_and_undo(user):
+    user.begin(TOWER)
+    user.begin("眾鳥高飛盡，孤雲獨去閒。相看兩不厭，只有敬亭山。")
+    sessions = user.window.sidebar.sessions
+    user.press("Ctrl+F")
+    user.type("孤云")
+    user.wait()
+    assert user.texts(sessions) == ["Today", "眾鳥高飛盡"]
+    user.press("Return", "Del")
+    user.wait()
+    assert (user.texts(sessions), user.page.starting.idle) == (["Nothing matches."], True)
+    user.window.sidebar.undo.click()
+    user.wait()
+    assert (user.texts(sessions), user.poem.lines[0]) == (["Today", "眾鳥高飛盡"], "眾鳥高飛盡")
+
+
+def test_showing_another_script_alters_nothing(user):
+    user.begin(TOWER)
+    user.window.prefer("script", "traditional")
+    assert (shown(user)[3], user.poem.lines[3]) == ("更上一層樓", "更上一层楼")
+
+
+def test_exports_and_import(user, monkeypatch):
+    user.begin("平生偏好酒")
+    poem, actions = user.poem, user.window.menus.actions
+    assert poem.lines[3] in user.save_as("a.txt", actions["export_text"].trigger).decode()
+    pictures = [user.save_as("a.png", actions[name].trigger) for name in ("export_picture", "export_scroll")]
+    assert [picture[1:4] for picture in pictures] == [b"PNG"] * 2
+    assert pictures[0] != pictures[1]
+    assert user.save_as("a.pdf", actions["export_sheet"].trigger).startswith(b"%PDF")
+    assert b"<svg" in user.save_as("a.svg", user.page.inspector.attention.export.click)
+    user.save_as("a.json", actions["export_json"].trigger)
+    monkeypatch.setattr(widgets, "ask_what_to_open", lambda *_: [user.folder / "a.json"])
+    actions["import_json"].trigger()
+    user.wait()
+    assert (user.bench.desk.number, user.poem) == (2, poem)
+
+
+def test_with_a_damaged_library_the_poem_can_still_be_exported(user):
+    (user.folder / "library.sqlite").write_bytes(b"damaged" * 999)
+    user.begin(TOWER)
+    assert "cannot be used" in user.message
+    assert "更上一层楼" in user.save_as("a.json", user.window.menus.actions["export_json"].trigger).decode()
+    assert not user.window.close()
+
+
+def test_changing_language_and_theme_keeps_the_work(user):
+    user.begin(TOWER)
+    user.type("红")
+    for name, value in (("language", "zh"), ("theme", "dark")):
+        old = user.window
+        old.menus.actions[f"{name}={value}"].trigger()
+        user.until(lambda old=old: user.window is not old)
+    user.activate(user.window)
+    user.press("Ctrl+G", "Ctrl+Z")
+    user.wait()
+    assert (user.poem.lines[0], user.page.stage.summary.text()[-2:]) == ("白日依山尽", "合律")

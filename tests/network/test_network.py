@@ -1,0 +1,117 @@
+import pytest
+import torch
+
+from workbench.errors import RefusalError
+from workbench.network.cues import KEYWORD, cues_for
+from workbench.network.devices import choose_device
+from workbench.network.gru import GRU
+from workbench.network.model import Config, Network
+from workbench.network.stepping import Context, Draft, sample
+from workbench.training.losses import drafter_losses
+
+TINY = Config(30, embedding=8, hidden=12, backward=4, attention=4, heads=2, context=8, feedforward=8)
+
+
+@pytest.fixture
+def network():
+    torch.manual_seed(0)
+    return Network(TINY).eval()
+
+
+def cues(poems, given=None, keywords=None):
+    return cues_for(poems, torch.zeros(len(poems), dtype=torch.long), poems * 0 if given is None else given, keywords)
+
+
+def test_gru_equals_torchs_own_forwards_and_backwards():
+    torch.manual_seed(0)
+    ours, theirs = GRU(3, 4), torch.nn.GRU(3, 4, batch_first=True)
+    with torch.no_grad():
+        theirs.weight_ih_l0.copy_(ours.input.weight)
+        theirs.bias_ih_l0.copy_(ours.input.bias)
+        theirs.weight_hh_l0.copy_(ours.recurrent.weight)
+        theirs.bias_hh_l0.zero_()
+    inputs, state = torch.randn(2, 5, 3, requires_grad=True), torch.randn(2, 4, requires_grad=True)
+    outputs = ours(inputs, state), theirs(inputs, state[None])[0]
+    torch.testing.assert_close(*outputs)
+    weights = ours.recurrent.weight, theirs.weight_hh_l0
+    torch.testing.assert_close(
+        *(torch.autograd.grad(o.square().sum(), (inputs, state, w)) for o, w in zip(outputs, weights, strict=True))
+    )
+
+
+@pytest.mark.parametrize(("lines", "width"), [(4, 5), (8, 7)])
+def test_no_character_sees_itself_or_a_later_one(network, lines, width):
+    poems = torch.randint(2, 30, (1, lines, width)).repeat(30, 1, 1)
+    poems[:, 2, 3] = torch.arange(30)
+    poems[:, 2, 4:], poems[:, 3:] = torch.randint(2, 30, (30, width - 4)), torch.randint(2, 30, (30, lines - 3, width))
+    losses = drafter_losses(network, poems, cues(poems))
+    torch.testing.assert_close(losses[:, :2], losses[:1, :2].expand(30, -1, -1))
+    assert (-losses[:, 2, 3]).exp().sum().item() == pytest.approx(1, abs=1e-4)
+
+
+def test_search_sees_what_training_saw(network):
+    poems, owner = torch.randint(2, 30, (3, 4, 7)), torch.arange(3)
+    hinted = cues(poems, poems * (torch.rand(3, 4, 7) < 0.3))
+    losses = drafter_losses(network, poems, hinted)
+    for row in range(4):
+        torch.testing.assert_close(
+            -Context(network, poems, hinted, row).likelihood(owner, poems[:, row]), losses[:, row]
+        )
+
+
+@pytest.mark.parametrize("polishing", [False, True])
+def test_a_step_at_a_time_equals_the_whole_line(network, polishing):
+    poems = torch.randint(2, 30, (2, 4, 5))
+    context = Context(network, poems, cues(poems), 2)
+    writing = context.begin(torch.arange(2), poems[:, 2])
+    study = context.study(Draft(poems[:, 3], torch.randn(2, 5, 12))) if polishing else None
+    whole = context.run(writing, 0, 5, study)
+    for column in range(5):
+        step = context.run(writing, column, column + 1, study)
+        writing = step.writing
+        torch.testing.assert_close(step.features[:, 0], whole.features[:, column])
+    torch.testing.assert_close(whole.to_context.sum(-1), torch.ones(2, 5))
+
+
+def test_cues_point_at_the_next_given_cell_or_keyword():
+    poems = torch.arange(2, 22).view(1, 4, 5)
+    given, keywords = poems * 0, torch.zeros(1, 4, 2, dtype=torch.long)
+    given[0, 0, 2:4], keywords[0, 1] = poems[0, 0, 2:4], poems[0, 1, 2:4]
+    found = cues(poems, given, keywords)
+    assert found.reach[0, :2].tolist() == [[3, 2, 1, 1, 0], [KEYWORD, KEYWORD, KEYWORD, 1, 0]]
+    assert found.goal[0, :2].tolist() == [[4, 4, 4, 5, 0], [9, 9, 9, 10, 0]]
+
+
+def test_the_switch_alone_decides_whether_the_draft_is_kept(network):
+    odds, draft = torch.tensor([2.0, -1.0]), torch.tensor([5, 7])
+    probabilities = network.polisher.choose(torch.randn(2, 30), odds, draft).exp()
+    torch.testing.assert_close(probabilities.sum(1), torch.ones(2))
+    torch.testing.assert_close(probabilities[[0, 1], draft], odds.sigmoid())
+
+
+def test_the_gate_multiplies_by_tone_everywhere_and_by_rhyme_at_the_end(network):
+    polisher = network.polisher.requires_grad_(False)
+    polisher.tone_class[:3], polisher.rhyme_class[:3] = torch.tensor([0, 1, 2]), torch.tensor([4, 30, 30])
+    polisher.gate_classes.weight.zero_()
+    polisher.gate_classes.bias.zero_()[[0, 2 + 4]] = torch.tensor([9.0, 5.0]).log()
+    inside, at_end = (polisher.gated(torch.zeros(1, 30), torch.zeros(1, 8), end)[0].exp() for end in (False, True))
+    assert (inside[:3] / inside[1]).tolist() == pytest.approx([9, 1, 9])
+    assert (at_end[:3] / at_end[1]).tolist() == pytest.approx([45, 1, 9])
+
+
+def test_sampling_follows_the_distribution_and_never_takes_what_is_masked():
+    logits = torch.tensor([0.0, 0.25, 0.0, 0.75, 0.0]).log().expand(1000, -1)
+    assert sample(logits, torch.arange(1000) / 1000).bincount(minlength=5).tolist() == pytest.approx(
+        [0, 250, 0, 750, 0], abs=1
+    )
+    assert set(sample(logits[:2], torch.tensor([0.0, 0.99999994])).tolist()) == {1, 3}
+
+
+@pytest.mark.parametrize(("cuda", "mps", "chosen"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")])
+def test_auto_takes_the_best_device_present(monkeypatch, cuda, mps, chosen):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
+    assert choose_device("auto").type == chosen
+    if not cuda:
+        with pytest.raises(RefusalError, match="cuda"):
+            choose_device("cuda")

@@ -1,0 +1,48 @@
+import json
+import re
+import tomllib
+from pathlib import Path
+from string import Formatter
+
+import pytest
+from fontTools.ttLib import TTFont
+
+from workbench.paths import FONT, RESOURCES
+from workbench.prosody.checker import FAULTS, LICENCES, check
+from workbench.prosody.explaining import describe
+
+CATALOGUES = {f.stem: tomllib.loads(f.read_text(encoding="utf-8")) for f in (RESOURCES / "translations").glob("*.toml")}
+SOURCE = "".join(f.read_text(encoding="utf-8") for f in (Path(__file__).parents[1] / "workbench").rglob("*.py"))
+
+
+@pytest.mark.parametrize("name", CATALOGUES)
+def test_both_languages_state_the_same_facts(name):
+    for key, (chinese, english) in CATALOGUES[name].items():
+        facts = [{field for _, field, _, _ in Formatter().parse(text) if field} for text in (chinese, english)]
+        assert facts[0] == facts[1], key
+
+
+@pytest.mark.parametrize(("name", "call"), [("window", r"\btr"), ("refusals", "RefusalError")])
+def test_every_text_that_the_code_names_exists(name, call):
+    assert set(re.findall(rf'{call}\(\s*"(\w+)"', SOURCE)) <= CATALOGUES[name].keys()
+
+
+def test_the_font_has_every_character_of_the_interface():
+    texts = "".join(text for catalogue in CATALOGUES.values() for pair in catalogue.values() for text in pair)
+    assert {c for c in texts + "✓✗□←" if c.isprintable() and ord(c) not in GLYPHS} == set()
+
+
+GLYPHS = TTFont(FONT, lazy=True).getBestCmap()
+
+
+def test_every_kind_of_finding_is_explained_by_its_character_in_both_languages():
+    rows = (Path(__file__).parent / "cases" / "prosody-cases.jsonl").read_text(encoding="utf-8").splitlines()
+    seen = set()
+    for case in map(json.loads, rows):
+        report = check(case["lines"], case["book"])
+        for finding in report.findings:
+            seen.add(finding.kind)
+            sentences = [describe(report, finding, language) for language in ("zh", "en")]
+            assert sentences[0] != sentences[1]
+            assert finding.kind == "tishi" or all(report.lines[finding.line][finding.column] in s for s in sentences)
+    assert seen >= {*FAULTS, *LICENCES}

@@ -1,0 +1,102 @@
+import pytest
+import torch
+
+from workbench.composing.engine import Engine
+from workbench.composing.request import build_request
+from workbench.composing.values import Settings
+from workbench.corpus.classics import classics
+from workbench.corpus.poems import Poem
+from workbench.corpus.scripts import standardise
+from workbench.errors import RefusalError
+from workbench.network.cues import cues_for
+from workbench.network.model import Config, Network
+from workbench.network.weights import load_model
+from workbench.training import loop
+from workbench.training.dataset import build_dataset
+from workbench.training.losses import perplexity, polisher_losses
+from workbench.training.run import Recipe, train
+
+SIZES = {"embedding": 24, "hidden": 24, "backward": 8, "attention": 8, "heads": 2, "context": 8, "feedforward": 16}
+RECIPE, CPU = Recipe(12_000, 4_000, batch=150, sizes=SIZES), torch.device("cpu")
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _validate_once():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(loop, "VALIDATIONS", 1)
+        yield
+
+
+@pytest.fixture(scope="module")
+def dataset():
+    poems = [Poem(tuple(standardise(line, simplified=True) for line in v.lines), "唐", "", "", 99) for v in classics()]
+    return build_dataset({"train": poems, "validation": poems}, least_count=1)
+
+
+@pytest.fixture(scope="module")
+def trained(dataset, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained")
+    train(dataset, RECIPE, folder, folder / "model", CPU)
+    return folder / "model"
+
+
+def test_training_learns(dataset, trained):
+    poems, network = dataset.splits["train"][0].characters, load_model(trained, CPU).network
+    assert perplexity(network, poems, polished=True) < perplexity(network, poems) < len(dataset.vocabulary) * 0.7
+
+
+def test_the_gate_learns_the_tones(dataset, trained):
+    poems, network = dataset.splits["train"][1].characters.long(), load_model(trained, CPU).network
+    fresh = Network(Config(len(dataset.vocabulary), **SIZES)).polisher.gate_classes
+    cues = cues_for(poems, poems.new_zeros(len(poems)), poems * 0)
+    learnt = polisher_losses(network, poems, cues)[1]
+    network.polisher.gate_classes = fresh
+    assert learnt < polisher_losses(network, poems, cues)[1]
+
+
+def test_a_killed_run_resumes_to_the_very_same_weights(dataset, trained, tmp_path, monkeypatch):
+    saves, save = [], loop.save_atomically
+
+    def save_then_die(value, file):
+        save(value, file)
+        saves.append(file.name)
+        if saves.count(file.name) == 9:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", -1)
+    monkeypatch.setattr(loop, "save_atomically", save_then_die)
+    for stage in ("drafter.pt", "polisher.pt"):
+        with pytest.raises(KeyboardInterrupt):
+            train(dataset, RECIPE, tmp_path, tmp_path / "model", CPU)
+        assert saves[-1] == stage
+    train(dataset, RECIPE, tmp_path, tmp_path / "model", CPU)
+    assert load_model(tmp_path / "model", CPU).identity == load_model(trained, CPU).identity
+
+
+@pytest.mark.parametrize("method", ["atos", "stoa"])
+def test_the_mask_makes_even_a_tiny_model_regular(trained, method):
+    engine = Engine("cpu", trained)
+    for seed in range(3):
+        poem = engine.compose(build_request("白日依山盡", Settings(method=method, seed=seed, variety=1))).poem
+        assert poem.report().verdict == "regular"
+
+
+def test_only_atos_drafts_are_masked_and_only_the_guard_binds_the_polisher(trained):
+    def faults(method, guarded, of):
+        poem = (
+            Engine("cpu", trained)
+            .compose(build_request("月落烏啼霜滿天", Settings(method=method, guarded=guarded)))
+            .poem
+        )
+        texts = ((row, getattr(working, of)) for row, working in poem.workings)
+        return sum(len(poem.with_line(row, text).report().faults) for row, text in texts)
+
+    assert faults("atos", True, "draft") == 0 < faults("stoa", True, "draft")
+    assert faults("stoa", True, "text") == 0 < faults("stoa", False, "text")
+
+
+def test_damaged_weights_are_refused_by_name(trained, tmp_path):
+    for file in trained.iterdir():
+        (tmp_path / file.name).write_bytes(file.read_bytes()[: -1 if file.stem == "polisher" else None])
+    with pytest.raises(RefusalError, match=r"polisher\.safetensors"):
+        load_model(tmp_path, CPU)
