@@ -12,11 +12,11 @@ COPIED = -500.0
 
 
 def distinct(candidates: Candidates) -> Candidates:
-    """Each line once for each poem, with the first draft that led to it."""
+    """Each line once for each poem. Of several drafts that led to it, it keeps the nearest."""
     keys = torch.cat([candidates.owner[:, None], candidates.lines], 1).tolist()
     first: dict[tuple[int, ...], int] = {}
-    for index, key in enumerate(keys):
-        first.setdefault(tuple(key), index)
+    for index in (candidates.lines != candidates.drafts).sum(1).argsort(stable=True).tolist():
+        first.setdefault(tuple(keys[index]), index)
     return Candidates(*(field[list(first.values())] for field in candidates))
 
 
@@ -35,7 +35,8 @@ def merits(search: LineSearch, poems: Tensor, candidates: Candidates, contrast: 
     if any(search.free):
         copied = [is_copied(search.lexicon.vocabulary.decode(line)) for line in lines.tolist()]
         score += COPIED * search.lexicon.tensor(copied)
-    return score + candidates.penalty
+    changes = (lines != candidates.drafts).sum(1)
+    return score + candidates.penalty - search.wording.taste.change * 2 * (1 - search.settings.polish) * changes
 
 
 def _stranger(poems: Tensor) -> Tensor:

@@ -17,7 +17,7 @@ from workbench.network.vocabulary import Style
 from workbench.prosody.parallelism import PARALLEL_LINES
 from workbench.prosody.plan import Plan
 
-STYLE = Style.POPULAR
+KNOBS = {"r": 2.5, "t": 0.85, "style": Style.POPULAR}
 DELIBERATE = math.log(0.12)  # a character may recur within its line (萧萧) only if the model is this sure
 # Finite, so that a line can always be finished: a repeat is given up before the metre is.
 REPEATED, UNLAWFUL, UNWRITABLE = -1e3, -1e4, -1e5
@@ -34,16 +34,16 @@ def context_of(network: Network, poems: Tensor, row: int, given: Tensor | None =
     """With `given` [L, W], the decoders aim at the line's given cells; without, they are judged unaided."""
     hints = torch.zeros_like(poems) if given is None else given.expand_as(poems)
     poems = readable(poems)
-    return Context(network, poems, cues_for(poems, poems.new_full((len(poems),), STYLE), hints), row)
+    return Context(network, poems, cues_for(poems, poems.new_full((len(poems),), KNOBS["style"]), hints), row)
 
 
 def temperature(settings: Settings) -> float:
-    return 0.5 + 0.7 * settings.variety
+    return KNOBS["t"] + 0.7 * (settings.variety - 0.5)
 
 
 def reluctance(settings: Settings) -> float:
     """How far the log-odds of keeping a draft's character are lowered."""
-    return 1.0 + 5.0 * settings.polish
+    return KNOBS["r"] + 5.0 * (settings.polish - 0.5)
 
 
 class LineSearch:

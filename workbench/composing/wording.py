@@ -27,6 +27,8 @@ class Taste:
     clash: float = 4.0
     unattested: float = 1.5
     parallel: float = 0.8
+    rarity: float = 0.0
+    change: float = 0.5
     contrast: float = 0.4  # the share of a line's likelihood under unrelated lines that is taken off
 
 
@@ -40,6 +42,9 @@ class Wording:
             torch.tensor([[plain_form(c) in group for c in characters] for group in lists[name]], device=device)
             for name in ("seasons", "hours")
         ]
+        beginnings = torch.zeros(self._size, device=device).index_add(0, self._usage.words // self._size, self._usage.word_shares.exp())
+        self._rarity = -beginnings.clamp(min=2e-4).log()
+        self._rarity -= 6.5
         stock = self._usage.word_shares > STOCK_SHARE
         excess = self._usage.word_shares[stock] - STOCK_SHARE
         penalties = dict(zip(self._usage.words[stock].tolist(), (excess * taste.stock).tolist(), strict=True))
@@ -64,6 +69,7 @@ class Wording:
         weights = (cells > UNKNOWN) * (1 + 2 * (given.flatten() > UNKNOWN))
         subject = (self._usage.subjects[cells] * weights[..., None]).sum(1) / weights.sum(1, keepdim=True).clamp(min=6)
         bonus = self.taste.subject * subject @ self._usage.themes.T
+        bonus = bonus + self.taste.rarity * self._rarity
         for groups in self._settings:
             present = groups[:, cells].any(-1).T  # [P, groups]
             clashing = ((~present & present.any(1, keepdim=True)).float() @ groups.float()) > 0

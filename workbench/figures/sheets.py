@@ -18,14 +18,15 @@ from workbench.teaching.exercises import Exercise
 from workbench.teaching.marking import Marked
 
 _WRAP = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft
-_UNIT, _TEXT, _MARGIN = 34, 18, 26  # at 144 dots an inch
+_UNIT, _LESSON_UNIT, _TEXT, _MARGIN = 34, 52, 19, 26  # at 144 dots an inch
 
 
 class _Pages:
     """Blocks of a heading, a poem and its notes, flowed over A4 pages."""
 
-    def __init__(self, title: str, vertical: bool) -> None:
+    def __init__(self, title: str, vertical: bool, unit: int = _UNIT) -> None:
         family()
+        self._unit = unit
         self._vertical, self._buffer = vertical, QBuffer()
         self._buffer.open(QIODevice.OpenModeFlag.WriteOnly)
         self._writer = QPdfWriter(self._buffer)
@@ -49,8 +50,8 @@ class _Pages:
             self._y = self._paragraph(0, 0, title, 30) + _MARGIN / 2
 
     def block(self, heading: str, scene: Scene | None, notes: Sequence[str]) -> None:
-        room = QRectF(0, 0, self._width * (0.62 if self._vertical else 0.46), self._height - 150)
-        width, height = Geometry(scene, room, _UNIT, vertical=self._vertical).size if scene else (0.0, 0.0)
+        room = QRectF(0, 0, self._width * (0.66 if self._vertical else 0.52), self._height - 150)
+        width, height = Geometry(scene, room, self._unit, vertical=self._vertical).size if scene else (0.0, 0.0)
         left = width + _MARGIN / 2 if scene else 0
         needed = max(height, sum(self._measure(left, note, _TEXT) + 8 for note in notes))
         if self._y + self._measure(0, heading, 22) + needed + _MARGIN > self._height and self._y > 100:
@@ -61,7 +62,7 @@ class _Pages:
         self._y = y + height
         if scene:
             paint_scene(
-                self._brush, scene, Geometry(scene, QRectF(0, y, width, height), _UNIT, vertical=self._vertical)
+                self._brush, scene, Geometry(scene, QRectF(0, y, width, height), self._unit, vertical=self._vertical)
             )
         for note in notes:
             if y + self._measure(left, note, _TEXT) > self._height:
@@ -88,7 +89,7 @@ class _Pages:
 def marked_sheets(
     marks: Sequence[Marked], *, vertical: bool = False, overlays: Overlays | None = None, title: str = ""
 ) -> bytes:
-    pages = _Pages(title or say("sheets.marks_title"), vertical)
+    pages = _Pages(title or say("sheets.marks_title"), vertical, _LESSON_UNIT if len(marks) == 1 else _UNIT)
     for marked in marks:
         _, _, (_, name, author), refusal = marked.submission
         heading = "  ".join(filter(None, (name and f"《{name}》", author, marked.place)))[:200]

@@ -77,7 +77,9 @@ def modern_reading(book: str, syllable: str) -> Reading:
 @cache
 def entry(book: str, character: str, at_end: bool) -> Entry:
     facts = record(character)
-    classical = [classical_reading(rhyme) for rhyme in facts.rhymed]
+    # 仄 rhymes have no counts, so the one that today's syllable comes from goes first: 食 shí before 食 sì.
+    rhymes = sorted(facts.rhymed, key=lambda r: (-facts.rhymed[r], not set(facts.mandarin[:1]) & set(facts.syllables[r])))
+    classical = [classical_reading(rhyme) for rhyme in rhymes]
     level, oblique = facts.tallies[2:] if at_end else facts.tallies[:2]
     if level + oblique < ENOUGH_TOKENS:
         level, oblique = sum(facts.tallies[::2]), sum(facts.tallies[1::2])
@@ -99,6 +101,11 @@ def entry(book: str, character: str, at_end: bool) -> Entry:
         if max(share, 1 - share) >= USUAL_SHARE:
             usual = [reading for reading in possible if reading.tone == likelier] or possible
     return Entry(tuple(possible), tuple(usual), share, verified and bool(possible))
+
+
+def has_entering_tone(character: str) -> bool:
+    """Whether its likeliest 仄 reading in 平水韵 is 入声."""
+    return next((r.entering for r in entry("pingshui", character, False).usual if r.tone == OBLIQUE), False)
 
 
 def sandhi(book: str, character: str, following: str) -> Reading | None:

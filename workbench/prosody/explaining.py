@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from workbench.language import say
-from workbench.prosody.books import Reading, entry
+from workbench.prosody.books import Reading, entry, has_entering_tone
 from workbench.prosody.checker import CAUTIONS, FAULTS, HINTS, LICENCES, Finding, Place, Report, check, usual_width
 from workbench.prosody.metre import BLANK, LEVEL, OBLIQUE, UNKNOWN, ending, head, judgements, opposite, template
 from workbench.prosody.pingshui import rhyme_label
@@ -93,7 +93,7 @@ def describe(report: Report, finding: Finding, language: str | None = None) -> s
         rhyme_tone=TONE_NAMES[rhyme.tone],
         own="/".join(dict.fromkeys(rhyme_label(reading.rhyme) for reading in own_readings)),
     )
-    surprising = kind in ("shiti", "guping", "shijiu") and any(r.entering for r in own_readings) and tone == OBLIQUE
+    surprising = kind in ("shiti", "guping", "shijiu") and report.book == "pingshui" and tone == OBLIQUE and has_entering_tone(line[column])
     return sentence + (say("findings.entering", language, character=line[column]) if surprising else "")
 
 
@@ -142,7 +142,7 @@ def book_differences(report: Report, other_book: str) -> list[Explanation]:
             if {own[column], theirs[column]} == {LEVEL, OBLIQUE}:
                 tones = {"tone": TONE_NAMES[own[column]], "other_tone": TONE_NAMES[theirs[column]]}
                 text = say("findings.differs", character=character, **books, **tones)
-                if any(reading.entering for reading in entry("pingshui", character, False).usual):
+                if has_entering_tone(character):
                     text += say("findings.was_entering")
                 notes.append(Explanation("doubt", text, ((row, column),)))
     faults = "、".join(dict.fromkeys(term(fault.kind, "zh") for fault in other.faults))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from workbench.corpus.classics import classics
 from workbench.corpus.scripts import plain_form
 from workbench.language import say
-from workbench.prosody.books import entry
+from workbench.prosody.books import entry, has_entering_tone
 from workbench.prosody.checker import Place, Report, check
 from workbench.prosody.explaining import explanations, term, tone_names
 from workbench.prosody.mending import smallest_mends
@@ -49,7 +49,7 @@ def _mark_the_tones(verse: Verse, book: str, random: Random) -> Iterator[Exercis
     for row in random.sample(range(len(verse.lines)), len(verse.lines)):
         line = verse.lines[row]
         if all(_has_one_tone(book, character) for character in line):
-            entering = [c for c in line if any(reading.entering for reading in entry(book, c, False).usual)]
+            entering = [c for c in line if book == "pingshui" and has_entering_tone(c)]
             why = f"{line}：{tone_names(report.tones[row])}。"
             why += say("sheets.entering_here", characters="、".join(dict.fromkeys(entering))) if entering else ""
             question = say("sheets.ask_tones", book=term(book))

@@ -1,5 +1,6 @@
 """`tuiqiao train`: prepare the poems, train encoder and drafter, then polisher and gate, and write the model."""
 
+import copy
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +12,7 @@ from workbench.corpus.cleaning import clean_splits
 from workbench.corpus.poems import folder_poems, shipped_poems
 from workbench.errors import RefusalError
 from workbench.network.cues import Cues
+from workbench.network.devices import fast_precision, has_bfloat16
 from workbench.network.model import Config, Network
 from workbench.network.vocabulary import RESERVED, Vocabulary
 from workbench.network.weights import save_model
@@ -86,10 +88,14 @@ def train(dataset: Dataset, recipe: Recipe, checkpoints: Path, output: Path, dev
 
     def validate_polisher() -> float:
         torch.manual_seed(0)  # the same drafts every time
-        return perplexity(network, validation[:512], polished=True)
+        with fast_precision(device):
+            return perplexity(network, validation[:256], polished=True)
 
-    first.modules.requires_grad_(False)
     start_from_drafter(network, dataset.vocabulary)
+    exact = copy.deepcopy(first.modules.state_dict())
+    # Autocast would convert frozen weights afresh at every step of every draft.
+    first.modules.requires_grad_(False).to(torch.bfloat16 if has_bfloat16(device) else torch.float32)
     second = Stage("polisher", network.polisher, polisher_loss, validate_polisher, recipe.polisher_characters, 8e-4)
     run_stage(second, batches(shipped_only(training), recipe.batch), checkpoints / "polisher.pt")
+    first.modules.float().load_state_dict(exact)
     save_model(network, dataset.vocabulary, count_usage(training, len(dataset.vocabulary)), output)
