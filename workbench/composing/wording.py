@@ -42,7 +42,9 @@ class Wording:
             torch.tensor([[plain_form(c) in group for c in characters] for group in lists[name]], device=device)
             for name in ("seasons", "hours")
         ]
-        beginnings = torch.zeros(self._size, device=device).index_add(0, self._usage.words // self._size, self._usage.word_shares.exp())
+        beginnings = torch.zeros(self._size, device=device).index_add(
+            0, self._usage.words // self._size, self._usage.word_shares.exp()
+        )
         self._rarity = -beginnings.clamp(min=2e-4).log()
         self._rarity -= 6.5
         stock = self._usage.word_shares > STOCK_SHARE

@@ -4,10 +4,10 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from pypinyin import Style, lazy_pinyin
-from pypinyin.contrib.tone_convert import to_tone
-
 from pypinyin.constants import PHRASES_DICT
+from pypinyin.contrib.tone_convert import to_tone
 from pypinyin.seg.mmseg import seg
+
 from workbench.paths import RESOURCES
 from workbench.prosody.books import Entry, Reading, modern_reading, record, share_part
 from workbench.prosody.checker import Report, entries_of

@@ -93,7 +93,12 @@ def describe(report: Report, finding: Finding, language: str | None = None) -> s
         rhyme_tone=TONE_NAMES[rhyme.tone],
         own="/".join(dict.fromkeys(rhyme_label(reading.rhyme) for reading in own_readings)),
     )
-    surprising = kind in ("shiti", "guping", "shijiu") and report.book == "pingshui" and tone == OBLIQUE and has_entering_tone(line[column])
+    surprising = (
+        kind in ("shiti", "guping", "shijiu")
+        and report.book == "pingshui"
+        and tone == OBLIQUE
+        and has_entering_tone(line[column])
+    )
     return sentence + (say("findings.entering", language, character=line[column]) if surprising else "")
 
 

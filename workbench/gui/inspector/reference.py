@@ -101,7 +101,7 @@ class RhymesPanel(_LookUp):
         self._find_character()
         # At a line's end, or on an empty cell, the poet wants the poem's own rhyme.
         rhyme = focus.poem.report().rhyme
-        if rhyme and (not focus.word or focus.place[0] % 2 and focus.place[1] == focus.poem.width - 1):
+        if rhyme and (not focus.word or (focus.place[0] % 2 and focus.place[1] == focus.poem.width - 1)):
             self.rhyme.setCurrentIndex(self._rhymes.index(rhyme))
 
     def _find_character(self) -> None:
