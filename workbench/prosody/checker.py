@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from workbench.prosody.books import Entry, Reading, entry, sandhi, share_part
@@ -59,7 +60,7 @@ def entries_of(lines: Sequence[str], book: str, pins: Pins) -> list[list[Entry]]
         cells = [entry(book, character, False) for character in line[:-1]]
         cells += [entry(book, character, True) for character in line[-1:]]
         if book != "pingshui":
-            for column, (character, following) in enumerate(zip(line, line[1:], strict=False)):
+            for column, (character, following) in enumerate(pairwise(line)):
                 if changed := sandhi(book, character, following):
                     both = (*cells[column].usual, changed)
                     cells[column] = Entry(both, both, None, True)

@@ -57,7 +57,7 @@ def write_forms(poems: list[Poem]) -> None:
                 if len(options.get(character, ())) > 1:
                     counts[character, form].update(("", *contexts(simple, column)))
     table = {
-        simple: {form: counts[simple, form] for form in forms if counts[simple, form]} or {forms[0]: {}}
+        simple: {form: counts[simple, form] for form in forms if counts[simple, form]} or {forms[0]: Counter()}
         for simple, forms in options.items()
     }
     FORMS.write_bytes(lzma.compress(json.dumps(table, ensure_ascii=False).encode()))

@@ -41,7 +41,7 @@ def write_readings(poems: list[Poem]) -> None:
     for character in sorted({*listed, *unverified, *in_words}):
         counted = {twin for form in forms.get(character, {character}) for twin in twins.get(form, {form})}
         counts = sum((usage[form] for form in counted), Counter[str]())
-        rhymes = sorted(listed.get(character) or unverified.get(character, ()), key=lambda r: -counts[r])
+        rhymes = sorted(listed.get(character) or unverified.get(character, []), key=lambda r: -counts[r])
         common, rare = in_words.get(character, []), every.get(character, [])
         classical = " ".join(
             f"{rhyme}:{counts[rhyme]}:{','.join(_retoned(syllable, rhyme, rhymes) for syllable in agreeing)}"
