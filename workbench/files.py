@@ -2,7 +2,9 @@
 
 import csv
 import io
+import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,18 +13,18 @@ from workbench.errors import RefusalError
 MAX_MEGABYTES = 64
 
 
-def read_text(file: Path) -> str:
+def read_text(file: Path, megabytes: int = MAX_MEGABYTES) -> str:
     try:
         with file.open("rb") as stream:
-            return decode_text(stream, str(file))
+            return decode_text(stream, str(file), megabytes)
     except OSError as error:
         raise RefusalError("no_file", file=file, cause=error.strerror) from error
 
 
-def decode_text(stream: BinaryIO, name: str) -> str:
-    content = stream.read(MAX_MEGABYTES * 2**20 + 1)
-    if len(content) > MAX_MEGABYTES * 2**20:
-        raise RefusalError("file_too_large", file=name, limit=MAX_MEGABYTES)
+def decode_text(stream: BinaryIO, name: str, megabytes: int = MAX_MEGABYTES) -> str:
+    content = stream.read(megabytes * 2**20 + 1)
+    if len(content) > megabytes * 2**20:
+        raise RefusalError("file_too_large", file=name, limit=megabytes)
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -30,22 +32,43 @@ def decode_text(stream: BinaryIO, name: str) -> str:
 
 
 def write_file(file: Path, content: bytes) -> None:
-    """Through a second file, so that a failed write leaves the old one whole."""
-    partial = file.parent / f".{file.name}.partial"
     try:
-        partial.write_bytes(content)
-        partial.replace(file)
+        if file.exists() and not file.is_file():
+            file.write_bytes(content)  # a pipe or a device, which must not be replaced
+        else:
+            _replace(Path(os.path.realpath(file)), content)
     except OSError as error:
-        if partial.is_file():
-            partial.unlink()
         raise RefusalError("cannot_write", file=file, cause=error.strerror) from error
+
+
+def _replace(file: Path, content: bytes) -> None:
+    """Through a second file, so that a failed write leaves the old one whole."""
+    partial = file.with_name(f".{os.urandom(8).hex()}.partial")
+    try:
+        with partial.open("wb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(file)
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def protect_inputs(inputs: Iterable[Path], *outputs: Path | None) -> None:
+    """Refuses an output that is one of the inputs, under whatever name."""
+    sources = set(map(os.path.realpath, inputs))
+    for output in filter(None, outputs):
+        if os.path.realpath(output) in sources:
+            raise RefusalError("overwrites_input", file=output)
 
 
 def spreadsheet(rows: Iterable[Iterable[object]]) -> bytes:
     """CSV that Excel opens as UTF-8, and in which no text is taken for a formula."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_inert, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    # A file's name need not be valid Unicode.
+    return text.getvalue().encode("utf-8-sig", "replace")
 
 
 def _inert(value: object) -> object:

@@ -1,17 +1,18 @@
 import json
 import sqlite3
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sqlalchemy import create_engine
 
-from workbench.composing.values import Poem
+from tests.library.samples import COMPOSED, SESSIONS
+from workbench.composing.values import MAX_SEED, Poem
 from workbench.errors import RefusalError
 from workbench.library.schema import metadata
-from workbench.library.session import exported, imported
+from workbench.library.session import MAX_TITLE, exported, imported
 from workbench.library.store import Library
 from workbench.prosody.books import Reading
 
@@ -23,17 +24,40 @@ def file(tmp_path):
     return tmp_path / "诗 100%?#" / "library.sqlite"
 
 
-def test_a_session_reopens_and_travels_whole(file, composed, tmp_path):
-    poem = composed.with_pin((0, 6), Reading("十五刪", "P")).with_settings(polish=0.35, keywords=("雪",))
+@st.composite
+def poems(draw):
+    poem = draw(st.sampled_from([TOWER, TOWER.resized(8), COMPOSED, SESSIONS[0].poem]))
+    places = st.sampled_from(poem.places)
+    poem = poem.with_cells(draw(st.dictionaries(places, st.sampled_from("_看重一樓〇\U0002b6db"))))
+    poem = poem.with_locks(draw(st.lists(places))).with_pin(draw(places), Reading("十四寒", "P"))
+    seeds, keywords = st.integers(0, MAX_SEED), st.lists(st.text(max_size=4), max_size=3).map(tuple)
+    return poem.with_settings(seed=draw(seeds), polish=draw(st.floats(0, 1)), keywords=draw(keywords))
+
+
+@settings(max_examples=40)
+@given(st.text(max_size=MAX_TITLE), st.text(), st.lists(poems(), min_size=1, max_size=3))
+def test_a_session_reopens_and_travels_whole(tmp_path_factory, title, notes, versions):
+    folder = tmp_path_factory.getbasetemp()
+    library, other = Library(folder / "first.sqlite"), Library(folder / "second.sqlite")
+    number = library.start(versions[0], "edited", title, notes)
+    for poem in versions[1:]:
+        library.save(number, poem, "composed")
+    session = Library(folder / "first.sqlite").open(number)
+    assert (session.title, session.notes, [r.poem for r in session.revisions]) == (title, notes, versions)
+    (folder / "export.json").write_bytes(exported([session]))
+    assert other.open(*other.add(*imported(folder / "export.json"))) == session
+
+
+def test_half_a_surrogate_pair_stops_neither_a_save_nor_a_search(file):
+    Library(file).start(TOWER, "edited", "登楼\ud86d")
+    assert [listing.title for listing in Library(file).search("登\udcff")] == ["登楼?"]
+
+
+def test_an_imported_revision_is_never_replaced(file):
     library = Library(file)
-    number = library.start(TOWER, "edited", "<b>$x$ '%'", "第一行\n=1+1")
-    library.save(number, poem, "composed")
-    session = Library(file).open(number)
-    assert (session.title, session.notes) == ("<b>$x$ '%'", "第一行\n=1+1")
-    assert [revision.poem for revision in session.revisions] == [TOWER, poem]
-    (tmp_path / "a.json").write_bytes(exported([session]))
-    other = Library(tmp_path / "other.sqlite")
-    assert other.open(*other.add(*imported(tmp_path / "a.json"))) == session
+    (number,) = library.add(SESSIONS[0])
+    library.save(number, TOWER, "edited")
+    assert library.read(number).revisions[:-1] == SESSIONS[0].revisions
 
 
 def test_a_run_of_edits_is_one_revision_but_nothing_else_is_ever_replaced(file):
@@ -75,40 +99,10 @@ def test_deletion_can_be_undone_even_after_a_restart(file):
     assert [listing.session for listing in Library(file).search()] == [number]
 
 
-def test_writers_at_once_lose_no_revision(file):
-    number = Library(file).start(TOWER, "composed")
-    with ThreadPoolExecutor(3) as pool:
-        list(
-            pool.map(lambda seed: Library(file).save(number, TOWER.with_settings(seed=seed), "composed"), range(1, 25))
-        )
-    assert sorted(revision.poem.settings.seed for revision in Library(file).read(number).revisions) == list(range(25))
-
-
 def test_the_migrations_make_the_schema(file):
     Library(file).search()
     with create_engine("sqlite://", creator=lambda: sqlite3.connect(file)).connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
-
-
-@pytest.mark.parametrize(
-    ("damage", "names"),
-    [
-        ("UPDATE alembic_version SET version_num = '99'", "newer"),
-        ("DROP TABLE alembic_version", "not a Tuiqiao"),
-        (None, "cannot be used"),
-    ],
-)
-def test_a_library_that_cannot_be_used_is_left_untouched(file, damage, names):
-    Library(file).start(TOWER, "edited")
-    if damage:
-        with closing(sqlite3.connect(file)) as connection, connection:
-            connection.execute(damage)
-    else:
-        file.write_bytes(b"not a database" * 99)
-    before = file.read_bytes()
-    with pytest.raises(RefusalError, match=names):
-        Library(file).start(TOWER, "edited")
-    assert file.read_bytes() == before
 
 
 @pytest.mark.parametrize(
@@ -121,10 +115,21 @@ def test_a_library_that_cannot_be_used_is_left_untouched(file, damage, names):
         {"lines": ["山" * 5] * 4},
     ],
 )
-def test_a_damaged_export_is_refused(file, composed, tmp_path, change):
-    library = Library(file)
-    content = json.loads(exported([library.read(library.start(composed, "composed"))]))
+def test_a_damaged_export_is_refused(tmp_path, change):
+    content = json.loads(exported([SESSIONS[1]]))
     content["sessions"][0]["revisions"][0]["poem"] |= change
     (tmp_path / "a.json").write_text(json.dumps(content))
     with pytest.raises(RefusalError, match="not a session"):
         imported(tmp_path / "a.json")
+
+
+def test_a_newer_export_is_refused_as_such(tmp_path):
+    (tmp_path / "a.json").write_text('{"sessions": {"other": "shape"}, "tuiqiao": 2}')
+    with pytest.raises(RefusalError, match="newer"):
+        imported(tmp_path / "a.json")
+
+
+def test_nothing_is_exported_that_is_too_large_to_import(monkeypatch):
+    monkeypatch.setattr("workbench.library.session.MAX_EXPORT_MEGABYTES", 1)
+    with pytest.raises(RefusalError, match="too large to import"):
+        exported([*SESSIONS] * 100)

@@ -14,12 +14,19 @@ def emit(record: dict[str, object]) -> None:
     print(json.dumps(record, ensure_ascii=False), flush=True)
 
 
-def refuse(refusal: RefusalError, as_json: bool, source: str | None = None, row: int = 0, **facts: str) -> None:
+def printable(text: str) -> str:
+    """Text from a file on one row, with nothing that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def refuse(refusal: RefusalError, as_json: bool, source: str | None = None, row: int = 0, **facts: object) -> None:
+    """`facts` say which item was refused; empty ones are left out."""
+    facts = {name: fact for name, fact in facts.items() if fact}
     if as_json:
         emit({"error": str(refusal), **({"source": source, "row": row} if source else {}), **facts})
     else:
         place = [f"{source}:{row}"] if source else []
-        print(": ".join(filter(None, [*place, *facts.values(), str(refusal)])), file=sys.stderr, flush=True)
+        print(printable(": ".join(map(str, [*place, *facts.values(), refusal]))), file=sys.stderr, flush=True)
 
 
 def report_record(report: Report) -> dict[str, object]:

@@ -11,7 +11,8 @@ from workbench.errors import RefusalError
 from workbench.files import read_text
 from workbench.prosody.metre import BLANK
 
-MAX_TITLE, MAX_NOTES = 200, 100_000
+FORMAT = 1  # of an export
+MAX_TITLE, MAX_NOTES, MAX_EXPORT_MEGABYTES = 200, 100_000, 512
 Kind = Literal["edited", "composed"]
 Time = Annotated[float, Meta(ge=0, le=2**34)]  # seconds since 1970
 
@@ -39,8 +40,11 @@ class Listing(Struct, frozen=True):
     updated: float
 
 
-class _Export(Struct, frozen=True):
-    tuiqiao: Literal[1]  # the format's version
+class _Stamp(Struct, frozen=True):
+    tuiqiao: Annotated[int, Meta(ge=1)]  # the format's version
+
+
+class _Export(_Stamp, frozen=True):
     sessions: tuple[Session, ...]
 
 
@@ -55,16 +59,25 @@ def as_text(poem: Poem, title: str = "") -> str:
     return "\n".join([f"《{title}》", *rows] if title else rows)
 
 
+def checked(session: Session) -> Session:
+    """Raises ValueError unless the parts of every poem fit one another."""
+    for revision in session.revisions:
+        revision.poem.validate()
+    return session
+
+
 def exported(sessions: list[Session]) -> bytes:
-    return msgspec.json.encode(_Export(1, tuple(sessions)), order="deterministic") + b"\n"
+    content = msgspec.json.encode(_Export(FORMAT, tuple(sessions)), order="deterministic") + b"\n"
+    if len(content) > MAX_EXPORT_MEGABYTES * 2**20:
+        raise RefusalError("export_too_large", limit=MAX_EXPORT_MEGABYTES)
+    return content
 
 
 def imported(file: Path) -> tuple[Session, ...]:
+    text = read_text(file, MAX_EXPORT_MEGABYTES)
     try:
-        sessions = msgspec.json.decode(read_text(file), type=_Export).sessions
-        for session in sessions:
-            for revision in session.revisions:
-                revision.poem.validate()
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        if msgspec.json.decode(text, type=_Stamp).tuiqiao > FORMAT:
+            raise RefusalError("export_newer", file=file)
+        return tuple(map(checked, msgspec.json.decode(text, type=_Export).sessions))
+    except (ValueError, RecursionError) as error:
         raise RefusalError("not_a_session", file=file, cause=error) from error
-    return sessions

@@ -11,8 +11,10 @@ from workbench.corpus.scripts import plain_text
 from workbench.errors import RefusalError
 from workbench.library.database import Database
 from workbench.library.schema import revisions, sessions
-from workbench.library.session import Kind, Listing, Revision, Session, working_title
+from workbench.library.session import Kind, Listing, Revision, Session, Time, checked, working_title
 from workbench.prosody.cleaning import plain, words_of
+
+_LISTED = list[tuple[int, str, str, Time]]  # SQLite does not notice damage within a row
 
 
 class Library:
@@ -21,38 +23,35 @@ class Library:
         self._own_edits: dict[int, int] = {}  # session -> the revision that further edits from here may replace
 
     def add(self, *new: Session) -> list[int]:
-        numbers = []
+        """All of them or none."""
         with self._database.transaction(writing=True) as connection:
-            for session in new:
-                row = {"title": session.title, "notes": session.notes, "created": session.revisions[0].created}
-                statement = insert(sessions).values(**row, lines="", searchable="", updated=0)
-                number = connection.execute(statement.returning(sessions.c.id)).scalar_one()
-                for revision in session.revisions:
-                    self._append(connection, number, revision)
-                _describe(connection, number, session.revisions[-1].created, lines=" ".join(session.poem.lines))
-                numbers.append(number)
-        return numbers
+            return [_insert(connection, session)[0] for session in new]
 
     def start(self, poem: Poem, kind: Kind, title: str = "", notes: str = "") -> int:
-        return self.add(Session(title, notes, (Revision(time.time(), kind, poem),)))[0]
+        with self._database.transaction(writing=True) as connection:
+            number, added = _insert(connection, Session(title, notes, (Revision(time.time(), kind, poem),)))
+        self._remember(number, added, kind)
+        return number
 
     def save(self, number: int, poem: Poem, kind: Kind, *, apart: bool = False) -> None:
         """A run of edits from this process shares one revision, unless this one is to stand `apart`."""
         with self._database.transaction(writing=True) as connection:
+            now = time.time()
+            _describe(connection, number, updated=now, lines=" ".join(poem.lines), deleted=None)
             latest = connection.scalar(select(func.max(revisions.c.id)).where(revisions.c.session == number))
             if kind == "edited" and not apart and latest == self._own_edits.get(number):
                 connection.execute(delete(revisions).where(revisions.c.id == latest))
-            self._append(connection, number, Revision(time.time(), kind, poem))
-            _describe(connection, number, time.time(), lines=" ".join(poem.lines), deleted=None)
+            added = _append(connection, number, Revision(now, kind, poem))
+        self._remember(number, added, kind)
 
     def annotate(self, number: int, **texts: str) -> None:
         """Sets the `title` or the `notes`."""
         with self._database.transaction(writing=True) as connection:
-            _describe(connection, number, None, **texts)
+            _describe(connection, number, **texts)
 
     def set_deleted(self, number: int, deleted: bool) -> None:
         with self._database.transaction(writing=True) as connection:
-            _describe(connection, number, None, deleted=time.time() if deleted else None)
+            _describe(connection, number, deleted=time.time() if deleted else None)
 
     def open(self, number: int) -> Session:
         self._own_edits.pop(number, None)
@@ -63,11 +62,11 @@ class Library:
             title, notes, _ = _texts(connection, number)
             columns = revisions.c.created, revisions.c.kind, revisions.c.poem
             rows = connection.execute(select(*columns).where(revisions.c.session == number).order_by(revisions.c.id))
-            try:
-                stored = tuple(Revision(at, kind, msgspec.json.decode(poem, type=Poem)) for at, kind, poem in rows)
-            except msgspec.DecodeError as error:
-                raise RefusalError("library_failed", file=self._database.file, cause=error) from error
-        return Session(title, notes, stored)
+            stored = [
+                {"created": at, "kind": kind, "poem": msgspec.json.decode(poem or "", type=Poem)}
+                for at, kind, poem in rows
+            ]
+            return checked(msgspec.convert({"title": title, "notes": notes, "revisions": stored}, Session))
 
     def search(self, query: str = "", *, deleted: bool = False, limit: int | None = None) -> list[Listing]:
         """Newest first. Every word of the query must occur, in either script."""
@@ -80,16 +79,28 @@ class Library:
             rows = connection.execute(found.order_by(sessions.c.updated.desc(), sessions.c.id.desc()).limit(limit))
             return [
                 Listing(number, working_title(title, lines), lines, updated)
-                for number, title, text, updated in rows
-                for lines in [tuple(text.split())]
+                for number, title, text, updated in msgspec.convert(list(map(tuple, rows)), _LISTED)
+                for lines in [tuple(text.split(" "))]
             ]
 
-    def _append(self, connection: Connection, number: int, revision: Revision) -> None:
-        poem = msgspec.json.encode(revision.poem, order="deterministic").decode()
-        statement = insert(revisions).values(session=number, created=revision.created, kind=revision.kind, poem=poem)
-        added = connection.execute(statement.returning(revisions.c.id)).scalar_one()
-        if revision.kind == "edited":
-            self._own_edits[number] = added
+    def _remember(self, number: int, revision: int, kind: Kind) -> None:
+        """Only once committed: the id of a revision that was rolled back goes to the next writer's."""
+        if kind == "edited":
+            self._own_edits[number] = revision
+
+
+def _insert(connection: Connection, session: Session) -> tuple[int, int]:
+    """The new session's number, and the id of its last revision."""
+    row = _described(session.title, session.notes, " ".join(session.poem.lines))
+    times = {"created": session.revisions[0].created, "updated": session.revisions[-1].created}
+    number = connection.execute(insert(sessions), row | times).lastrowid
+    return number, max(_append(connection, number, revision) for revision in session.revisions)
+
+
+def _append(connection: Connection, number: int, revision: Revision) -> int:
+    poem = msgspec.json.encode(revision.poem, order="deterministic").decode()
+    row = {"session": number, "created": revision.created, "kind": revision.kind, "poem": poem}
+    return connection.execute(insert(revisions), row).lastrowid
 
 
 def _texts(connection: Connection, number: int) -> tuple[str, str, str]:
@@ -100,12 +111,21 @@ def _texts(connection: Connection, number: int) -> tuple[str, str, str]:
     return row.title, row.notes, row.lines
 
 
-def _describe(connection: Connection, number: int, updated: float | None, **changes: object) -> None:
-    texts = dict(zip(("title", "notes", "lines"), _texts(connection, number), strict=True)) | changes
-    searchable = _searchable(f"{texts['title']} {texts['notes']} {str(texts['lines']).replace(' ', '')}")
-    changes |= {"searchable": searchable} | ({} if updated is None else {"updated": updated})
-    connection.execute(update(sessions).where(sessions.c.id == number).values(**changes))
+def _describe(connection: Connection, number: int, **changes: object) -> None:
+    stored = zip(("title", "notes", "lines"), _texts(connection, number), strict=True)
+    row = changes | _described(*(str(changes.get(name, text)) for name, text in stored))
+    connection.execute(update(sessions).where(sessions.c.id == number).values(row))
+
+
+def _described(title: str, notes: str, lines: str) -> dict[str, object]:
+    searchable = _searchable(f"{title} {notes} {lines.replace(' ', '')}")
+    return {"title": _storable(title), "notes": _storable(notes), "lines": lines, "searchable": searchable}
 
 
 def _searchable(text: str) -> str:
-    return plain_text(plain(text)).casefold()
+    return plain_text(plain(_storable(text))).casefold()
+
+
+def _storable(text: str) -> str:
+    """Half a surrogate pair, which a text field's length limit can leave, must not stop a save."""
+    return text.encode(errors="replace").decode()
