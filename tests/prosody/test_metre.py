@@ -1,5 +1,6 @@
 import pytest
 
+from workbench.prosody.checker import check
 from workbench.prosody.explaining import template_names
 from workbench.prosody.metre import judgements
 from workbench.prosody.schemes import SCHEMES, line_types
@@ -42,3 +43,12 @@ def test_templates_are_the_textbook_ones():
 def test_line_one_fixes_the_order():
     assert [line_types(t, 8) for t in "ADCB"] == ["ABCDABCD", "DBCDABCD", "CDABCDAB", "BDABCDAB"]
     assert len(SCHEMES) == 16
+
+
+def test_one_character_is_not_blamed_for_both_shiti_and_a_broken_link():
+    report = check(["床前明月光", "疑是地上霜", "举头望明月", "低头思故乡"])
+    assert [(f.kind, report.lines[f.line][f.column]) for f in report.faults] == [
+        ("shiti", "上"),
+        ("shinian", "头"),
+        ("shidui", "头"),
+    ]

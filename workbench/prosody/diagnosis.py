@@ -126,7 +126,7 @@ def diagnose(book: str, lines: Sequence[Line], rhyme: Reading, opening: str | No
         end = end_of_line(book, row, line.last, rhyme, tone)
         extended = []
         for choice in _choices(ending_in(line.tones, tone), tone, opens_couplet, None):
-            costs = [cost + FAULT * len(link_faults(row, above[-1], choice)) for cost, above, _ in paths]
+            costs = [cost + _link_cost(row, above[-1], choice) for cost, above, _ in paths]
             _, choices, ends = paths[costs.index(cost := min(costs))]
             extended.append((cost + choice.cost + _END_COSTS[end], (*choices, choice), (*ends, end)))
         paths = extended
@@ -143,6 +143,14 @@ def link_faults(row: int, above: Choice, below: Choice) -> tuple[str, ...]:
         return () if alike else ("shinian",)
     unrescued = ("shijiu",) if above.judgement.needs_rescue and not rescues(below.pattern) else ()
     return (*unrescued, "shidui") if alike else unrescued
+
+
+def _link_cost(row: int, above: Choice, below: Choice) -> int:
+    """In a tie, a second character that is itself 失替 is not also blamed for 对 or 粘, which its real tone keeps."""
+    if not (faults := link_faults(row, above, below)):
+        return 0
+    blamed_twice = faults != ("shijiu",) and ("shiti", 1) in above.judgement.faults + below.judgement.faults
+    return FAULT * len(faults) + HEAVIER // 2 * blamed_twice
 
 
 def ending_in(tones: str, tone: str) -> str:
