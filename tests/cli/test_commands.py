@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.library.samples import COMPOSED
 from workbench.cli.main import main
+from workbench.library.store import Library
 
 ROOT = Path(__file__).parents[2]
 TOWER = "白日依山尽，黄河入海流。欲穷千里目，更上一层楼。"
@@ -66,6 +68,26 @@ def test_results_never_overwrite_the_poems(run, tmp_path):
     (poems := tmp_path / "class.csv").write_text(TOWER, encoding="utf-8")
     assert run("check", poems, "--csv", poems)[0] == 2
     assert poems.read_text(encoding="utf-8") == TOWER
+
+
+def test_results_are_written_through_a_link(run, tmp_path):
+    (link := tmp_path / "link.csv").symlink_to(tmp_path / "marks.csv")
+    run("check", "--text", TOWER, "--csv", link)
+    assert link.is_symlink()
+    assert "白日依山尽" in (tmp_path / "marks.csv").read_text(encoding="utf-8")
+
+
+def test_a_mistyped_library_is_named_and_replaces_no_export(tmp_path, capsys):
+    (earlier := tmp_path / "all.json").write_text("earlier")
+    assert main(["sessions", "--library", str(tmp_path / "typo.sqlite"), "--export", str(earlier)]) == 2
+    assert "no library at" in capsys.readouterr().err
+    assert (list(tmp_path.iterdir()), earlier.read_text()) == ([earlier], "earlier")
+
+
+def test_a_title_cannot_command_the_terminal(tmp_path, capsys):
+    Library(tmp_path / "library.sqlite").start(COMPOSED, "edited", "\x1b[2J<b>\n$x$ %s")
+    main(["sessions", "--library", str(tmp_path / "library.sqlite")])
+    assert "《 [2J<b> $x$ %s》" in capsys.readouterr().out
 
 
 def test_compose_saves_and_sessions_lists_exports_and_imports(run, tmp_path):

@@ -57,8 +57,7 @@ def entries_of(lines: Sequence[str], book: str, pins: Pins) -> list[list[Entry]]
     """Each cell's readings where it stands. A pin beats the book."""
     grid = []
     for line in lines:
-        cells = [entry(book, character, False) for character in line[:-1]]
-        cells += [entry(book, character, True) for character in line[-1:]]
+        cells = [entry(book, character, column == len(line)) for column, character in enumerate(line, 1)]
         if book != "pingshui":
             for column, (character, following) in enumerate(pairwise(line)):
                 if changed := sandhi(book, character, following):
@@ -126,7 +125,7 @@ def check(lines: Sequence[str], book: str = "pingshui", pins: Pins | None = None
 def usual_width(lines: Sequence[str]) -> int | None:
     """The width that most lines have, the earliest in a tie, if any line has a lawful one."""
     lengths = [len(line) for line in lines if len(line) in WIDTHS]
-    return max(lengths, key=lengths.count, default=None)
+    return max(dict.fromkeys(lengths), key=lengths.count, default=None)
 
 
 def _shape_faults(lines: tuple[str, ...]) -> tuple[Finding, ...]:

@@ -1,15 +1,11 @@
-"""Tells titles and names from verse, and from each other."""
+"""Tells titles and names from verse."""
 
-from collections.abc import Sequence
-
-import regex
+from itertools import groupby
 
 from workbench.prosody.checker import usual_width
+from workbench.prosody.cleaning import words_of
 from workbench.prosody.metre import LENGTHS, WIDTHS
-from workbench.prosody.rows import MARKED_HEADING, Row
-
-_LABEL = regex.compile(r"^(?:作者|姓名|学生|學生|题目|題目|标题|標題)\s*:|^[#—\-\s]+")
-_TITLE = regex.compile(r"《(.*?)》")
+from workbench.prosody.rows import MAX_TEXT, Row
 
 
 def mark_headings(rows: list[Row]) -> list[Row]:
@@ -17,6 +13,7 @@ def mark_headings(rows: list[Row]) -> list[Row]:
 
     Any other odd row stays a line, so that a mistyped line is reported and never dropped.
     """
+    rows = _with_lines_restored(rows)
     marked, start, written, count = list(rows), 0, 0, 0
     while start < len(rows):
         row = rows[start]
@@ -27,10 +24,32 @@ def mark_headings(rows: list[Row]) -> list[Row]:
         count = _heading_count(rows, start, written) if written in (0, *LENGTHS) and row.lines and not count else 0
         for index in range(start, start + count):
             if rows[index].lines:
-                marked[index] = rows[index]._replace(lines=[], headings=[rows[index].text.strip()])
+                marked[index] = rows[index]._replace(lines=[], headings=[rows[index].text], punctuated=False)
         written = 0 if count else written + len(row.lines)
         start += count or 1
     return marked
+
+
+def _with_lines_restored(rows: list[Row]) -> list[Row]:
+    """`《离骚》读罢夜深沉` looks like a title and name, but is verse if it completes a poem of bare lines."""
+
+    def as_line(row: Row) -> Row:
+        return row if row.lines else row._replace(lines=["".join(words_of(row.text))], headings=[])
+
+    def bare_width(row: Row) -> int:
+        return 0 if row.punctuated or len(row.lines) > 1 else len(as_line(row).lines[0])
+
+    restored: list[Row] = []
+    for bare, group in groupby(rows, key=lambda row: not row.punctuated):
+        stretch = list(group)
+        if not bare or len(stretch) < min(LENGTHS):
+            restored += stretch
+            continue
+        for width, alike in groupby(stretch, key=bare_width):
+            run = list(alike)
+            whole = width in WIDTHS and len(run) in LENGTHS and not any(row.gap for row in run[1:])
+            restored += map(as_line, run) if whole else run
+    return restored
 
 
 def _heading_count(rows: list[Row], start: int, written: int) -> int:
@@ -39,10 +58,14 @@ def _heading_count(rows: list[Row], start: int, written: int) -> int:
     for count in range(1, min(5, len(rows) - start)):
         last, body = rows[start + count - 1], _body(rows, start + count)
         # A title may be as long as a line, but two such rows are verse.
-        if _is_verse_row(last) or sum(row.shaped for row in rows[start : start + count]) > 1:
+        if _cannot_be_heading(last) or sum(row.shaped for row in rows[start : start + count]) > 1:
             break
         lines = [line for row in body for line in row.lines]
-        if (width := usual_width(lines)) is None or _clearly_no_line(body[0]):
+        if not body or _clearly_no_line(body[0]):
+            continue
+        if (width := usual_width(lines)) is None:
+            # What follows will be refused, and the refusal should say whose it is.
+            plausible = count if not plausible and _clearly_no_line(last) and body[0].punctuated else plausible
             continue
         punctuated = [row.punctuated for row in body]
         if not punctuated[0] and len(body) > 1 and all(punctuated[1:]):
@@ -58,9 +81,11 @@ def _heading_count(rows: list[Row], start: int, written: int) -> int:
     return plausible or int(bool(signs))
 
 
-def _is_verse_row(row: Row) -> bool:
+def _cannot_be_heading(row: Row) -> bool:
     shaped = sum(len(line) in WIDTHS for line in row.lines)
-    return shaped > 1 or (row.punctuated and (shaped > 0 or row.text.rstrip().endswith("。")))
+    return (
+        len(row.text) > MAX_TEXT or shaped > 1 or (row.punctuated and (shaped > 0 or row.text.rstrip().endswith("。")))
+    )
 
 
 def _clearly_no_line(row: Row) -> bool:
@@ -81,21 +106,3 @@ def _body(rows: list[Row], start: int) -> list[Row]:
         body.append(row)
         written += len(row.lines)
     return body
-
-
-def title_and_author(rows: Sequence[Row]) -> tuple[str, str]:
-    """A title is in 《》 or is labelled so; failing that it is the first heading that is not marked as a name."""
-    titles, names, unmarked = [], [], []
-    for heading in (heading for row in rows for heading in row.headings):
-        if quoted := _TITLE.search(heading):
-            titles.append(quoted[1])
-            names.append(_LABEL.sub("", _TITLE.sub(" ", heading)))
-        elif heading.startswith(("题", "題", "标", "標", "#")) and _LABEL.match(heading):
-            titles.append(_LABEL.sub("", heading))
-        elif MARKED_HEADING.match(heading):
-            names.append(_LABEL.sub("", heading))
-        else:
-            unmarked.append(heading.strip("【】〖〗"))
-    if not titles and unmarked:
-        titles.append(unmarked.pop(0))
-    return " ".join(" ".join(titles).split()), " ".join(" ".join(names + unmarked).split())
