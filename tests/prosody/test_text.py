@@ -99,6 +99,7 @@ def test_a_mistake_is_named_and_never_dropped(text, names):
         ("# 登楼\n**王小明**\n\n{}", "登楼", "王小明"),
         ("3. 王小明《登楼》\n{}", "登楼", "王小明"),
         ("王小明：{}", "", "王小明"),
+        ("作者：小\u200b明👩\u200d🔬\n{}", "", "小明👩\u200d🔬"),
         ("登楼 王小明 {}", "登楼", "王小明"),
         ("{}\n王小明 2024-03-05", "", "王小明"),
         *((f"{title}\n{{}}", title, "") for title in ("<b>秋</b>", "$x$", "100%", "=1+1")),
@@ -185,6 +186,26 @@ def test_a_poem_that_cannot_be_read_stops_nothing(broken):
 def test_no_poem_is_credited_to_another_student(text):
     found = read_many(text.format(*map(LAYOUTS["one row"], (TOWER, BRIDGE))), "")
     assert [(s.verse.author, s.verse.lines) for s in found] == [("甲", TOWER), ("乙", BRIDGE)]
+
+
+@pytest.mark.parametrize("layout", ["couplets", "bare"])
+@pytest.mark.parametrize("title", ["假窦侍郎安车元日祀坟", "端午帖子词 皇后阁五首 其二", "独坐敬亭山"])
+def test_a_title_shaped_like_verse_is_still_a_title(layout, title):
+    poems = [(TOWER, "登楼", "李白"), (BIRDS, title, "韩琦"), (SPRING, "袍中诗", "开元宫人")]
+    text = "\n\n".join(f"{title}\n{name}\n{LAYOUTS[layout](lines)}" for lines, title, name in poems)
+    assert [found.verse for found in read_many(text, "")] == poems
+
+
+def test_rhyme_tells_a_bare_title_from_a_first_line():
+    assert read_verse("\n".join(["独坐敬亭山", *BIRDS])) == (BIRDS, "独坐敬亭山", "")
+    assert read_verse("\n".join(SPRING[:5])).lines == SPRING[:5]
+
+
+@pytest.mark.parametrize("count", [2, 6, 10])
+def test_an_unfinished_poem_with_no_blank_row_after_it_takes_no_other_with_it(count):
+    poems = [((SPRING * 2)[:count], "春望", "杜甫"), (TOWER, "登楼", "李白"), (BRIDGE, "夜泊", "张继")]
+    text = "\n".join(f"{title}\n{name}\n{LAYOUTS['couplets'](lines)}" for lines, title, name in poems)
+    assert [found.verse for found in read_many(text, "")] == poems
 
 
 def test_work_that_was_not_handed_in_is_reported_under_its_own_name():

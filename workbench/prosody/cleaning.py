@@ -12,7 +12,10 @@ HAN = r"\p{Unified_Ideograph}〇\U0002ebf0-\U0002ee5f"
 
 _NOT_HAN = regex.compile(f"[^{HAN}]")
 _ORDINARY = regex.compile(r"[\u4e00-\u9fff，。？！；,.?!; \n]*")
-_UNSEEN = regex.compile(r"[\p{Default_Ignorable_Code_Point}\x00-\x08\x0e-\x1f\x7f]")
+# Joiners and selectors after an emoji are part of it, and nicknames have them.
+_UNSEEN = regex.compile(
+    r"[\p{Default_Ignorable_Code_Point}\x00-\x08\x0e-\x1f\x7f](?<!\p{Extended_Pictographic}\ufe0f?[\u200d\ufe0f])"
+)
 # Footnote marks must go before NFKC, which would turn ① into a digit.
 _FOOTNOTE = regex.compile(r"\p{No}")
 _NOTE = regex.compile(r"\([^()\n]*\)|\[[^][\n]*\]|【[^【】\n]*】|〔[^〔〕\n]*〕|〖[^〖〗\n]*〗|\{[^{}\n]*\}")

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from workbench.errors import RefusalError
 from workbench.files import read_text
-from workbench.prosody.checker import check
 from workbench.prosody.credits import is_signature, sort_headings, title_and_author
-from workbench.prosody.headings import mark_headings
+from workbench.prosody.headings import mark_headings, rhyme_faults
 from workbench.prosody.rows import Row, rows_of, size
 from workbench.prosody.tables import has_header, table_rows
 from workbench.prosody.text import Verse, credits_of, verse_of
@@ -111,8 +110,13 @@ def _poem_rows(stanza: list[Row]) -> list[list[Row]]:
 
 
 def _parted(rows: list[Row], written: int) -> Iterator[list[Row]]:
-    """Two quatrains typed in couplets with even spacing are told from a 律诗 by their rhymes."""
-    if written == 8 and any(row.gap for row in rows[1:] if row.lines) and not _is_one_lushi(rows):
+    """Two untitled quatrains typed in couplets with even spacing are told from a 律诗 by their rhymes."""
+    if (
+        written == 8
+        and not rows[0].headings
+        and any(row.gap for row in rows[1:] if row.lines)
+        and not _is_one_lushi(rows)
+    ):
         for cut in range(1, len(rows)):
             if size(rows[:cut]) == 4 and rows[cut].gap:
                 yield from (rows[:cut], rows[cut:])
@@ -124,4 +128,4 @@ def _is_one_lushi(rows: list[Row]) -> bool:
     lines = [line for row in rows for line in row.lines]
     if len(lines) != 8 or len({len(line) for line in lines[:4]} & {len(line) for line in lines[4:]}) == 0:
         return False
-    return len(check(lines).of_kinds(["chuyun", "chongyun", "baijiao"])) < 2
+    return rhyme_faults(lines) < 2

@@ -1,11 +1,12 @@
 """Tells titles and names from verse."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
-from workbench.prosody.checker import usual_width
+from workbench.prosody.checker import check, usual_width
 from workbench.prosody.cleaning import words_of
 from workbench.prosody.metre import LENGTHS, WIDTHS
-from workbench.prosody.rows import MAX_TEXT, Row
+from workbench.prosody.rows import MAX_TEXT, Row, is_poem, size
 
 
 def mark_headings(rows: list[Row]) -> list[Row]:
@@ -18,10 +19,11 @@ def mark_headings(rows: list[Row]) -> list[Row]:
     while start < len(rows):
         row = rows[start]
         # A poem that is broken off must not take the rest of the file with it.
-        breaks_off = written and (written >= 4 or _clearly_no_line(row) or rows[start - 1].punctuated > row.punctuated)
-        if row.headings or (row.gap and breaks_off):
+        odd = written and (_clearly_no_line(row) or rows[start - 1].punctuated > row.punctuated)
+        if row.headings or (row.gap and (odd or written >= 4)):
             written = 0
-        count = _heading_count(rows, start, written) if written in (0, *LENGTHS) and row.lines and not count else 0
+        may_start = row.lines and not row.headings and not count and (odd or written in (0, *LENGTHS))
+        count = _heading_count(rows, start, written) if may_start else 0
         for index in range(start, start + count):
             if rows[index].lines:
                 marked[index] = rows[index]._replace(lines=[], headings=[rows[index].text], punctuated=False)
@@ -54,38 +56,66 @@ def _with_lines_restored(rows: list[Row]) -> list[Row]:
 
 def _heading_count(rows: list[Row], start: int, written: int) -> int:
     """How many rows from `start` are headings. One that leaves a whole poem wins over one that merely looks odd."""
-    plausible = 0
+    first, plausible = rows[start], 0
+    if start == len(rows) - 1:
+        return int((written in LENGTHS or bool(start and first.gap and not written)) and _clearly_no_line(first))
+    if written and not first.gap and rows[start + 1].gap and _alike(first, rows[start - 1]):
+        return 0
     for count in range(1, min(5, len(rows) - start)):
-        last, body = rows[start + count - 1], _body(rows, start + count)
+        heads = rows[start : start + count]
         # A title may be as long as a line, but two such rows are verse.
-        if _cannot_be_heading(last) or sum(row.shaped for row in rows[start : start + count]) > 1:
+        if _cannot_be_heading(last := heads[-1]) or sum(row.shaped for row in heads) > 1:
             break
-        lines = [line for row in body for line in row.lines]
+        body = _body(rows, start + count)
         if not body or _clearly_no_line(body[0]):
             continue
-        if (width := usual_width(lines)) is None:
+        lines = [line for row in body for line in row.lines]
+        if usual_width(lines) is None:
             # What follows will be refused, and the refusal should say whose it is.
-            plausible = count if not plausible and _clearly_no_line(last) and body[0].punctuated else plausible
+            if not plausible and written in (0, *LENGTHS) and _clearly_no_line(last) and body[0].punctuated:
+                plausible = count
             continue
-        punctuated = [row.punctuated for row in body]
-        if not punctuated[0] and len(body) > 1 and all(punctuated[1:]):
+        if not body[0].punctuated and len(body) > 1 and all(row.punctuated for row in body[1:]):
             continue
-        like_the_verse = last.lines and last.punctuated == punctuated[0] and {*map(len, last.lines)} == {width}
-        stands_apart = count == 1 and body[0].gap > max((row.gap for row in body[1:]), default=0)
-        if len(lines) in LENGTHS and (not like_the_verse or stands_apart):
-            return count
-        odd = _clearly_no_line(last) or punctuated[0] > last.punctuated
-        if odd and not written and not plausible and (count > 1 or len(lines) + len(last.lines) not in LENGTHS):
+        completes = count == 1 and written + size(heads) + len(lines) in LENGTHS
+        if len(lines) in LENGTHS and not completes and (not _alike(last, body[0]) or _stands_apart(heads, body)):
+            if body[0].shaped or body[0].punctuated:
+                return count
+            plausible = count  # the poem's odd first row may yet prove to be a name
+        odd = _clearly_no_line(last) or (body[0].punctuated > last.punctuated and not _is_couplet(last))
+        if odd and not (written or plausible or completes):
             plausible = count
-    signs = start == len(rows) - 1 and (written or (start and rows[start].gap)) and _clearly_no_line(rows[start])
-    return plausible or int(bool(signs))
+    return plausible
+
+
+def _stands_apart(heads: list[Row], body: list[Row]) -> bool:
+    """Whether a row that looks like a line is set off by a blank row, or is all that stops the poem rhyming."""
+    if size(heads) > 1:
+        return False
+    lines = [line for row in body for line in row.lines]
+    set_off = body[0].gap > max((row.gap for row in body[1:]), default=0)
+    return set_off or (is_poem(lines) and not rhyme_faults(lines) and rhyme_faults(heads[0].lines + lines[:-1]) > 0)
+
+
+def rhyme_faults(lines: Sequence[str]) -> int:
+    return len(check(lines).of_kinds(["chuyun", "chongyun", "baijiao"]))
+
+
+def _alike(row: Row, verse: Row) -> bool:
+    """Typed in the same way, with lines of the same length."""
+    widths = [len(line) for line in verse.lines]
+    same_layout = row.punctuated == verse.punctuated and (row.punctuated or len(row.lines) == len(widths))
+    return row.shaped and same_layout and {*map(len, row.lines)} <= {*widths}
+
+
+def _is_couplet(row: Row) -> bool:
+    return sum(len(line) in WIDTHS for line in row.lines) > 1
 
 
 def _cannot_be_heading(row: Row) -> bool:
-    shaped = sum(len(line) in WIDTHS for line in row.lines)
-    return (
-        len(row.text) > MAX_TEXT or shaped > 1 or (row.punctuated and (shaped > 0 or row.text.rstrip().endswith("。")))
-    )
+    if len(row.text) > MAX_TEXT or (len(row.lines) >= min(LENGTHS) and _is_couplet(row)):
+        return True
+    return row.punctuated and (any(len(line) in WIDTHS for line in row.lines) or row.text.rstrip().endswith("。"))
 
 
 def _clearly_no_line(row: Row) -> bool:

@@ -102,7 +102,7 @@ def _read(number: int, text: str) -> Row:
 
 
 def _with_headings(row: Row) -> Row:
-    if len(row.lines) >= min(LENGTHS) and not _is_poem(row.lines) and (led := _led_poem(row)):
+    if len(row.lines) >= min(LENGTHS) and not is_poem(row.lines) and (led := _led_poem(row)):
         return led
     is_verse = len(row.lines) > 1 and row.shaped and not row.text.isascii()
     bracketed = not row.lines and row.text.lstrip().startswith(("【", "〖")) and any(map(is_han, row.text))
@@ -117,7 +117,8 @@ def _led_poem(row: Row) -> Row | None:
             continue
         # A space may just as well stand between lines, or within one.
         spaced = poem.punctuated and not leading.punctuated and len(poem.lines[0]) == len(poem.lines[1])
-        if (spaced or divider[0].strip(" \u3000")) and sum(len(line) in WIDTHS for line in leading.lines) < 2:
+        parted = (spaced or divider[0].strip(" \u3000")) and sum(len(line) in WIDTHS for line in leading.lines) < 2
+        if parted or ("》" in divider[0] and is_poem(poem.lines)):
             fields = re.split(r"\t|(?<=》)" if {*"\t《"} & {*leading.text} else r"\s", leading.text)
             return poem._replace(text=row.text, headings=[field for field in fields if _read(row.number, field).lines])
     return None
@@ -127,7 +128,7 @@ def _is_prose(row: Row) -> bool:
     return row.punctuated and not row.headings and (not row.shaped or ":" in plain(row.text))
 
 
-def _is_poem(lines: Sequence[str]) -> bool:
+def is_poem(lines: Sequence[str]) -> bool:
     return len(lines) in LENGTHS and {len(line) for line in lines} in ({5}, {7})
 
 

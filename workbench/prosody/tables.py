@@ -109,7 +109,7 @@ def _poems_in(number: int, cells: list[str], roles: list[str]) -> Iterator[Table
         title = title_and_author(cell for cell in others if cell.startswith("《"))[0]
         author = " ".join(cell for cell in others if not cell.startswith("《"))
     written = [rows for columns in poems if (rows := [row for i in columns for row in parsed[i]])]
-    for rows in written or ([[]] if title or author else []):
+    for rows in written or ([[]] if re.search(r"\w", title + author) else []):
         yield TableRow(number, rows, title.strip(), author.strip())
 
 
