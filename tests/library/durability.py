@@ -21,8 +21,8 @@ ROOT = Path(__file__).parents[2]
 SEEDS_EACH = 30_000  # divides by three; see the writer's KINDS
 
 
-def start_writer(manner, file, turn, count=SEEDS_EACH):
-    command = [sys.executable, "-m", "tests.library.writer", manner, file, str(turn * SEEDS_EACH), str(count)]
+def start_writer(manner, file, turn, count=SEEDS_EACH, pause=0):
+    command = [sys.executable, "-m", "tests.library.writer", manner, file, *map(str, (turn * SEEDS_EACH, count, pause))]
     return subprocess.Popen(command, stdout=subprocess.PIPE, cwd=ROOT)
 
 
@@ -68,7 +68,8 @@ def kill_while_saving(file, kills, seed=0):
 def write_at_once(file, count):
     Library(file).start(COMPOSED, "composed")
     manners = ("window", "window", "command")
-    writers = [start_writer(manner, file, turn, count) for turn, manner in enumerate(manners, 1)]
+    # With no pause one writer would keep the lock to itself, and they would hardly interleave.
+    writers = [start_writer(manner, file, turn, count, pause=0.02) for turn, manner in enumerate(manners, 1)]
     reports = [report for writer in writers for report in reports_in(writer.communicate()[0])]
     assert [writer.returncode for writer in writers] == [0, 0, 0]
     verify(file, reports)

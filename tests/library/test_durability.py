@@ -83,6 +83,19 @@ def test_a_full_disk_leaves_the_library_as_it_was(file, spare):
     assert file.read_bytes() == LIBRARY.read_bytes()
 
 
+def test_saving_resumes_once_there_is_room(file):
+    def no_room(connection, _):
+        connection.execute("PRAGMA max_page_count = 1")
+
+    library = Library(file)
+    event.listen(library._database._engine, "connect", no_room, once=True)
+    with pytest.raises(RefusalError, match="free some space"):
+        library.save(2, COMPOSED, "composed")
+    assert file.read_bytes() == LIBRARY.read_bytes()
+    library.save(2, COMPOSED, "composed")
+    assert len(library.read(2).revisions) == 2
+
+
 @posix_only
 def test_a_full_disk_leaves_an_earlier_export_as_it_was(file, tmp_path):
     (earlier := tmp_path / "all.json").write_text("earlier")

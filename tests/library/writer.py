@@ -1,9 +1,10 @@
-"""python -m tests.library.writer window|command LIBRARY FIRST COUNT
+"""python -m tests.library.writer window|command LIBRARY FIRST COUNT PAUSE
 
 Saves as the window or the command does, and prints a JSON line for each thing that it was told is stored.
 """
 
 import sys
+import time
 from pathlib import Path
 
 from tests.library.samples import COMPOSED, EXPORT
@@ -27,7 +28,13 @@ def write_as_command(file, seeds):
             sys.exit(status)
 
 
+def paced(seeds, pause):
+    for seed in seeds:
+        yield seed
+        time.sleep(pause)
+
+
 if __name__ == "__main__":
-    manner, file, first, count = sys.argv[1:]
+    manner, file, first, count, pause = sys.argv[1:]
     write = {"window": write_as_window, "command": write_as_command}[manner]
-    write(Path(file), range(int(first), int(first) + int(count)))
+    write(Path(file), paced(range(int(first), int(first) + int(count)), float(pause)))
