@@ -208,6 +208,12 @@ def test_an_unfinished_poem_with_no_blank_row_after_it_takes_no_other_with_it(co
     assert [found.verse for found in read_many(text, "")] == poems
 
 
+def test_a_short_last_line_is_not_taken_for_the_next_title():
+    text = "\n".join([*TOWER[:3], "更上一", "夜泊", "张继", *BRIDGE])
+    broken, sound = read_many(text, "")
+    assert ("Line 4: 3 characters" in str(broken.refusal), sound.verse) == (True, (BRIDGE, "夜泊", "张继"))
+
+
 def test_work_that_was_not_handed_in_is_reported_under_its_own_name():
     found = read_many(f"《一》 甲\n（未交）\n\n《二》 乙\n{'，'.join(TOWER)}\n\n《三》 丙", "")
     assert [(s.verse.author, s.refusal and s.refusal.reason) for s in found] == [

@@ -59,7 +59,8 @@ def _heading_count(rows: list[Row], start: int, written: int) -> int:
     first, plausible = rows[start], 0
     if start == len(rows) - 1:
         return int((written in LENGTHS or bool(start and first.gap and not written)) and _clearly_no_line(first))
-    if written and not first.gap and rows[start + 1].gap and _alike(first, rows[start - 1]):
+    ends_stanza = not first.gap and rows[start + 1].gap and _alike(first, rows[start - 1])
+    if written and (ends_stanza or written + len(first.lines) in LENGTHS):
         return 0
     for count in range(1, min(5, len(rows) - start)):
         heads = rows[start : start + count]
