@@ -1,15 +1,22 @@
 import csv
 import io
+from itertools import combinations
 
 import numpy as np
 import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import Image, ImageFilter
+from PySide6.QtCore import QRectF
 
 from workbench.composing.values import Poem
+from workbench.corpus.classics import classics
 from workbench.figures.frames import caption, frames_of, scene_at
+from workbench.figures.geometry import Geometry
 from workbench.figures.heatmap import draw, render
 from workbench.figures.palette import DARK, LIGHT
 from workbench.figures.panels import LABEL, TITLE, chart_csv, fitted, line_panels, poem_panel
 from workbench.figures.scene import Link, Overlays, poem_scene
+from workbench.prosody.cleaning import is_han
 
 TOWER = Poem(("白日依山尽", "黄河入海流", "欲穷千里目", "更上一层楼"))
 
@@ -17,14 +24,25 @@ TOWER = Poem(("白日依山尽", "黄河入海流", "欲穷千里目", "更上�
 @pytest.mark.parametrize("palette", [LIGHT, DARK])
 def test_plotted_numbers_and_labels_are_the_engines(composed, palette):
     working = composed.working(2)
-    (axes,) = draw(fitted(line_panels(working), "", 420), palette).axes
-    meshes = [mesh.get_array() for mesh in axes.collections if mesh.get_array() is not None]
-    for mesh, matrix in zip(meshes, working.attention.values(), strict=False):
+    figure = draw(fitted(line_panels(working), "", 420), palette)
+    meshes = [mesh.get_array() for mesh in figure.artists if mesh.get_array() is not None]
+    # Each panel is followed by its colour scale.
+    for mesh, matrix in zip(meshes[::2], working.attention.values(), strict=True):
         np.testing.assert_array_equal(mesh.T, matrix)
-    labels = [text for text in axes.texts if len(text.get_text()) == 1]
+    labels = [text for text in figure.texts if is_han(text.get_text())]
     earlier = "".join(composed.lines[:2])
     assert "".join(text.get_text() for text in labels[:42]) == working.draft + earlier + working.text + earlier
     assert [text.get_color() for text in labels[7:14]] == [palette.of_tone(tone) for tone in "PPZZZPP"]
+
+
+def test_the_screens_outlines_put_ink_where_the_files_text_does(composed):
+    chart, pictures = fitted(line_panels(composed.working(2)), "$x$ 诗", 420), []
+    for outlined in (False, True):
+        canvas = FigureCanvasAgg(draw(chart, LIGHT, outlined=outlined))
+        canvas.draw()
+        grey = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("L")
+        pictures.append(np.asarray(grey.filter(ImageFilter.GaussianBlur(3)), float))
+    assert np.abs(pictures[0] - pictures[1]).max() < 20  # of 255
 
 
 def test_pointing_and_the_csv_give_the_same_numbers(composed):
@@ -55,6 +73,23 @@ def test_links_join_the_cells_that_the_rules_bind():
         Link("rescue", (0, 3), (1, 2), False),
         Link("rescue", (1, 0), (1, 2), False),
     }
+
+
+@pytest.mark.parametrize("size", [(636, 400), (310, 380), (1256, 500)])
+@pytest.mark.parametrize("vertical", [False, True])
+def test_a_lushi_with_every_row_stays_in_bounds_and_no_two_cells_overlap(size, vertical):
+    poem = Poem(next(verse.lines for verse in classics() if verse.title == "登高"))
+    scene, bounds = poem_scene(poem, Overlays(True, True, True, True, "xinyun")), QRectF(0, 0, *size)
+    geometry = Geometry(scene, bounds, 56, vertical=vertical)
+    squares = [geometry.square(place) for place in poem.places]
+    assert all(bounds.contains(square) for square in squares)
+    assert not any(first.intersects(second) for first, second in combinations(squares, 2))
+    assert [geometry.cell_at(square.center())[0] for square in squares] == poem.places
+
+
+def test_a_lushi_is_legible_on_a_small_screen():
+    poem = Poem(next(verse.lines for verse in classics() if verse.title == "登高"))
+    assert Geometry(poem_scene(poem, Overlays()), QRectF(0, 0, 636, 340), 56).unit > 30
 
 
 def test_comparing_books_picks_out_the_characters_that_differ():

@@ -1,3 +1,4 @@
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 TOWER = "白日依山尽，黄河入海流。欲穷千里目，更上一层楼。"
@@ -8,10 +9,9 @@ def marks(view):
 
 
 def test_a_lesson_from_the_classics(user):
-    sidebar = user.window.sidebar
-    sidebar.shelves.setCurrentIndex(1)
-    user.press("Ctrl+F")
+    user.press("Ctrl+Shift+F")
     user.type("孤平自救 李白 夜宿")
+    user.wait()
     user.press("Return", "Return")
     user.press("F8", "F9")
     scene = user.page.stage.view.scene
@@ -20,6 +20,17 @@ def test_a_lesson_from_the_classics(user):
     user.press("Down", "Down", "Down", "Right", "Right")
     user.type("地")
     assert "孤平 lone level tone" in user.findings[0]
+
+
+def test_the_switches_under_the_poem_follow_their_keys(user):
+    user.page.welcome.study.click()
+    switches = user.page.stage.switches
+    buttons = [switches.itemAt(index).widget() for index in range(switches.count())]
+    user.press("F8")
+    buttons[4].click()
+    assert [button.text() for button in buttons if button.isChecked()] == ["Drafts", "Links", "Books"]
+    assert user.page.stage.view.scene.rows == {"mark", "compared"}
+    assert "白" in user.findings[1]
 
 
 def test_presentation_hides_and_reveals_tones(user):
@@ -68,12 +79,14 @@ def test_marking_a_class(user):
     QApplication.clipboard().setText(
         f"《一》甲\n{TOWER}\n\n《二》乙\n{TOWER[1:]}\n\n《三》丙\n{TOWER.replace('黄', '大')}"
     )
-    page.paste.click()
+    user.press("Ctrl+V")
     user.wait()
     assert page.totals.text() == "3 poems · regular 1 · unreadable 1 · irregular 1"
     user.press("Down")
-    assert "Line 1: 4 characters" in user.texts(page.findings.list)[0]
+    assert "Line 1: 4 characters" in user.texts(page.findings)[0]
     assert "丙,三" in user.save_as("a.csv", page.csv.click).decode()
     assert user.save_as("a.pdf", page.pdf.click).startswith(b"%PDF")
+    page.table.sortByColumn(3, Qt.SortOrder.AscendingOrder)
+    assert [row.author for row in page.marks.rows] == ["乙", "丙", "甲"]
     user.press("Down", "Return")
     assert (user.poem.lines[1], user.page.stage.title.text()) == ("大河入海流", "三")

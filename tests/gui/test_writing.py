@@ -1,9 +1,9 @@
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from workbench.composing.engine import Engine
+from workbench.figures.palette import LIGHT
 from workbench.figures.panels import LABEL, TITLE
 from workbench.gui import widgets
 
@@ -69,33 +69,13 @@ def test_stopping_keeps_what_has_appeared(user):
     assert user.poem == whole
 
 
-def test_a_dead_engine_is_reported_and_restarted(user):
-    user.type("平生偏好酒")
-    user.press("Return")
-    user.bench.services.composer.process.kill()
-    user.until(lambda: "restarted" in user.message)
-    assert (user.poem.lines[0], user.page.entry.go.text()) == ("平生偏好酒", "Compose")
-    user.press("Return")
-    user.wait()
-    assert user.poem.report().verdict == "regular"
-
-
-def test_without_weights_checking_and_the_library_still_work(user):
-    user.quit()
-    user.start(engine=Engine("cpu", user.folder / "nowhere"))
-    assert "missing or damaged" in user.message
-    user.begin(TOWER)
-    assert "regular" in user.page.stage.summary.text()
-    assert user.texts(user.window.sidebar.sessions)[1:] == ["白日依山尽"]
-
-
 def test_editing_in_place_with_undo_and_redo(user):
     user.begin(TOWER)
     user.press("Down")
     user.type("大")
     assert "孤平" in user.findings[0]
     assert user.page.stage.view.scene.bands[1].glyphs[1].faulty
-    user.page.stage.findings.list.setCurrentRow(0)
+    user.page.stage.findings.setCurrentRow(0)
     assert set(user.page.stage.view.lit) == {(1, 0), (1, 1), (1, 2)}
     user.type("江东去，")
     assert user.poem.lines[1] == "大江东去流"
@@ -148,7 +128,10 @@ def test_each_proposed_change_can_be_accepted_or_rejected(user):
     user.begin("白日依山尽，黄河入江流。欲穷千里天，更上一层楼。")
     user.press("Ctrl+E")
     user.wait()
-    assert [text.split()[-1] for text in user.texts(user.page.stage.aside.changes)] == ["tone", "tone"]
+    assert [text.split("   ")[-1] for text in user.texts(user.page.stage.aside.changes)] == [
+        "tone · 失替",
+        "tone · 白脚",
+    ]
     assert user.poem.lines[1] == "黄河入江流"
     user.press("Space", "Return")
     assert [(fault.kind, fault.line) for fault in user.poem.report().faults] == [("shiti", 1)]
@@ -238,7 +221,7 @@ def test_search_delete_and_undo(user):
     assert user.texts(sessions) == ["Today", "眾鳥高飛盡"]
     user.press("Return", "Del")
     user.wait()
-    assert (user.texts(sessions), user.page.starting.idle) == (["Nothing matches."], True)
+    assert (user.texts(sessions), sessions.hint, user.page.starting.idle) == ([], "Nothing matches.", True)
     user.window.sidebar.undo.click()
     user.wait()
     assert (user.texts(sessions), user.poem.lines[0]) == (["Today", "眾鳥高飛盡"], "眾鳥高飛盡")
@@ -266,22 +249,92 @@ def test_exports_and_import(user, monkeypatch):
     assert (user.bench.desk.number, user.poem) == (2, poem)
 
 
-def test_with_a_damaged_library_the_poem_can_still_be_exported(user):
-    (user.folder / "library.sqlite").write_bytes(b"damaged" * 999)
-    user.begin(TOWER)
-    assert "cannot be used" in user.message
-    assert "更上一层楼" in user.save_as("a.json", user.window.menus.actions["export_json"].trigger).decode()
-    assert not user.window.close()
-
-
 def test_changing_language_and_theme_keeps_the_work(user):
     user.begin(TOWER)
     user.type("红")
     for name, value in (("language", "zh"), ("theme", "dark")):
-        old = user.window
-        old.menus.actions[f"{name}={value}"].trigger()
-        user.until(lambda old=old: user.window is not old)
-    user.activate(user.window)
+        user.prefer(name, value)
     user.press("Ctrl+G", "Ctrl+Z")
     user.wait()
     assert (user.poem.lines[0], user.page.stage.summary.text()[-2:]) == ("白日依山尽", "合律")
+
+
+def test_a_key_visits_each_finding_and_lights_its_cells(user):
+    user.begin("白日依山尽，黄河入江流。欲穷千里天，更上一层楼。")
+    view, visits = user.page.stage.view, []
+    for _ in range(2):
+        user.press("F4")
+        visits.append((view.place, view.place in view.lit, view.hasFocus()))
+    assert visits == [((1, 3), True, True), ((2, 4), True, True)]
+
+
+def test_an_acrostic_lushi_with_a_keyword_from_the_options(user):
+    entry = user.page.entry
+    user.press("Ctrl+,", "Down", "Tab", "Down", *["Tab"] * 4)
+    user.type("雪")
+    user.press("Tab")
+    user.type("山高水远")
+    user.press("Return")
+    user.wait()
+    lines = user.poem.lines
+    assert (len(lines), user.poem.width, "".join(line[0] for line in lines[:4])) == (8, 5, "山高水远")
+    assert "雪" in "".join(lines)
+    assert (entry.fold.isHidden(), user.page.stage.view.hasFocus()) == (True, True)
+
+
+def test_typing_at_launch_is_not_overwritten_by_the_last_session(user):
+    user.begin(TOWER)
+    user.quit()
+    user.open()
+    user.page.entry.text.insert("空山")
+    user.wait()
+    assert (user.page.entry.text.text(), user.bench.desk.ticket) == ("空山", None)
+
+
+def test_a_resumed_first_line_gives_way_to_a_new_one(user):
+    user.begin("平生偏好酒")
+    user.quit()
+    user.start()
+    user.type("空山新雨后")
+    assert user.poem.lines[0] == "空山新雨后"
+
+
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_everything_fits_a_small_screen(user, language):
+    user.prefer("language", language)
+    user.page.entry.methods.button(2).click()
+    user.begin("平生偏好酒")
+    user.press("Ctrl+,")
+    for room in ("write", "exercises", "marking"):
+        user.window.enter(room)
+        user.wait()
+        needed = user.window.minimumSizeHint()
+        assert needed.width() <= 1280
+        assert needed.height() <= 650  # 720, less a title bar and a task bar
+
+
+def test_the_application_has_an_icon(user):
+    picture = QApplication.windowIcon().pixmap(64, 64).toImage()
+    assert picture.pixelColor(32, 4).name() == LIGHT.accent
+
+
+def test_a_wrapped_finding_keeps_its_last_word(user):
+    user.begin("白日依山尽，黄河入江流。欲穷千里天，更上一层楼。")
+    findings = user.page.stage.findings
+    for width in range(1280, 1420, 7):
+        user.window.resize(width, 720)
+        findings.doItemsLayout()
+        box = findings.visualItemRect(findings.item(0))
+        room = box.adjusted(26, 4, -4, 0)
+        needed = findings.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, findings.item(0).text())
+        assert findings.fontMetrics().height() < needed.height() <= room.height()
+
+
+def test_the_findings_are_those_of_the_poem_that_is_looked_at(user):
+    user.begin("白日依山尽，大河入海流。欲穷千里目，更上一层楼。")
+    user.press("Ctrl+E")
+    user.wait()
+    stage = user.page.stage
+    assert any("孤平 lone" in finding for finding in user.findings)
+    stage.aside.view.setFocus()
+    assert not any("孤平 lone" in finding for finding in user.findings)

@@ -1,7 +1,9 @@
 """The few strokes that poems and sheets are painted with, tone marks among them."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 
 from workbench.figures.palette import Palette
 from workbench.figures.scene import Glyph
@@ -16,12 +18,24 @@ LEGEND = {
     "rhyme": Glyph("", LEVEL, "level", rhymes=True),
     "undecided": Glyph("", LEVEL, "undecided"),
 }
+_CENTRED = int(Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip)
+_NO_PEN, _NO_BRUSH = QPen(Qt.PenStyle.NoPen), QBrush()
 
 
-def tint(colour: str, opacity: float) -> QColor:
-    tinted = QColor(colour)
-    tinted.setAlphaF(max(0.0, min(1.0, opacity)))
-    return tinted
+def tint(colour: str, opacity: float) -> str:
+    return f"#{round(255 * max(0.0, min(1.0, opacity))):02x}{colour[1:]}"
+
+
+# A poem is some thousand strokes, and making their pens afresh would take longer than drawing them.
+@lru_cache(maxsize=256)
+def _pen(colour: str, width: float = 1, dashed: bool = False) -> QPen:
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap)
+
+
+@lru_cache(maxsize=256)
+def _solid(colour: str) -> QBrush:
+    return QBrush(QColor(colour))
 
 
 class Brush:
@@ -29,22 +43,21 @@ class Brush:
         self.painter, self.palette = painter, palette
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
 
-    def pen(self, colour: str | QColor, width: float, dashed: bool = False) -> None:
-        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-        self.painter.setPen(QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap))
-        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+    def pen(self, colour: str, width: float, dashed: bool = False) -> None:
+        self.painter.setPen(_pen(colour, width, dashed))
+        self.painter.setBrush(_NO_BRUSH)
 
-    def text(self, rect: QRectF, text: str, size: float, colour: str | QColor) -> None:
+    def text(self, rect: QRectF, text: str, size: float, colour: str) -> None:
         self.painter.setFont(kai(size))
-        self.painter.setPen(QColor(colour))
-        self.painter.drawText(rect, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+        self.painter.setPen(_pen(colour))
+        self.painter.drawText(rect, _CENTRED, text)
 
-    def fill(self, rect: QRectF, colour: str | QColor, radius: float) -> None:
-        self.painter.setPen(Qt.PenStyle.NoPen)
-        self.painter.setBrush(QColor(colour))
+    def fill(self, rect: QRectF, colour: str, radius: float) -> None:
+        self.painter.setPen(_NO_PEN)
+        self.painter.setBrush(_solid(colour))
         self.painter.drawRoundedRect(rect, radius, radius)
 
-    def outline(self, rect: QRectF, colour: str | QColor, width: float, radius: float, dashed: bool = False) -> None:
+    def outline(self, rect: QRectF, colour: str, width: float, radius: float, dashed: bool = False) -> None:
         self.pen(colour, width, dashed)
         self.painter.drawRoundedRect(rect, radius, radius)
 
@@ -61,7 +74,7 @@ class Brush:
             painter.drawEllipse(centre, radius * 1.4, radius * 1.4)
             radius *= 0.68
         if glyph.mark in ("oblique", "entering"):
-            painter.setBrush(QColor(colour))
+            painter.setBrush(_solid(colour))
         if glyph.mark == "entering":
             corners = ((0, -1.05), (1.05, 0.85), (-1.05, 0.85))
             painter.drawPolygon(QPolygonF([centre + QPointF(x, y) * radius for x, y in corners]))
@@ -69,15 +82,19 @@ class Brush:
             painter.drawEllipse(centre, radius, radius)
         if glyph.mark == "undecided":
             # The filled half is on the left if 平 was taken, on the right if 仄.
-            painter.setBrush(QColor(colour))
+            painter.setBrush(_solid(colour))
             painter.drawPie(box, 16 * (90 if glyph.tone == LEVEL else 270), 16 * 180)
 
     def legend(self, rect: QRectF, size: float) -> None:
         labels = {name: say(f"terms.mark_{name}") for name in LEGEND}
         self.painter.setFont(kai(size))
         widths = [self.painter.fontMetrics().horizontalAdvance(labels[name]) for name in LEGEND]
-        x = rect.center().x() - (sum(widths) + 2.4 * size * len(widths) - size) / 2
+        needed = sum(widths) + 2.4 * size * len(widths) - size
+        if needed > rect.width() and size > 9:
+            return self.legend(rect, size - 1)
+        x = rect.center().x() - needed / 2
         for (name, glyph), width in zip(LEGEND.items(), widths, strict=True):
             self.mark(QPointF(x + size / 2, rect.center().y()), size * 0.3, glyph)
             self.text(QRectF(x + 1.3 * size, rect.top(), width, rect.height()), labels[name], size, self.palette.quiet)
             x += width + 2.4 * size
+        return None

@@ -6,43 +6,58 @@ from workbench.figures.scene import Scene
 from workbench.prosody.checker import Place
 
 # In units of the main characters' size.
-PITCH, GUTTER = 1.46, 0.8
-ROW_SIZES = {"draft": 0.68, "pinyin": 0.36, "main": 1.2, "mark": 0.34, "template": 0.44, "compared": 0.38}
+WIDE, TIGHT, GUTTER = 1.46, 1.28, 0.7
+ROW_SIZES = {"draft": 0.64, "pinyin": 0.36, "main": 1.2, "mark": 0.34, "template": 0.46, "compared": 0.38}
+_AFTER = {1: GUTTER, 2: 0.45}  # the least margin after a line, by the number of blocks
+_AIR = 0.22  # what the gap between lines may grow by, where there is room
 
 
 class Geometry:
     def __init__(self, scene: Scene, bounds: QRectF, largest: float, *, vertical: bool = False) -> None:
         self.vertical, self._scene = vertical, scene
         self._starts: dict[str, float] = {}
-        self._band = 0.0
+        rows = 0.0
         for name, size in ROW_SIZES.items():
             if name == "main" or name in scene.rows:
-                self._starts[name] = self._band
-                self._band += size
-        self._gap = 0.68 if scene.links else 0.42 if vertical else 0.24
-        self._band += self._gap
-        self._length = max((len(band.glyphs) for band in scene.bands), default=1) * PITCH + 2 * GUTTER
-        room = (bounds.height(), bounds.width()) if vertical else (bounds.width(), bounds.height())
-        count = max(1, len(scene.bands))
+                self._starts[name] = rows
+                rows += size
+        # Lines must stand further apart than their characters do, or the eye reads across them.
+        gap = 0.5 if scene.links or not scene.rows else 0.3 if vertical else 0.2
+        pitch = WIDE if scene.links or "pinyin" in scene.rows else TIGHT
+        widest = WIDE if scene.rows and not vertical else pitch
+        columns, count = max((len(band.glyphs) for band in scene.bands), default=1) or 1, len(scene.bands) or 1
+        along, across = (bounds.height(), bounds.width()) if vertical else (bounds.width(), bounds.height())
 
         def unit(blocks: int) -> float:
-            return min(room[0] / (self._length * blocks), room[1] / (self._band * count / blocks), largest)
+            length = blocks * (GUTTER + columns * pitch + _AFTER[blocks])
+            return min(along / length, across / ((rows + gap) * count / blocks), largest)
 
         # On a wide screen a 律诗 is larger as two quatrains side by side.
-        blocks = 2 if count == 8 and not vertical and unit(2) > 1.25 * unit(1) else 1
+        self.blocks = blocks = 2 if count == 8 and not vertical and unit(2) > 1.2 * unit(1) else 1
         self.unit, self._per_block = max(unit(blocks), 1.0), count // blocks
-        self.size = (self._length * blocks * self.unit, self._band * self._per_block * self.unit)
-        if vertical:
-            self.size = self.size[::-1]
+        # The characters are sized for the tightest spacing, which then opens out into the room that is left.
+        room = along / self.unit / blocks - GUTTER
+        self._pitch = min(widest, (room - _AFTER[blocks]) / columns)
+        self._gap = min(gap + _AIR, across / self.unit / self._per_block - rows)
+        self._band, self._length = rows + self._gap, GUTTER + min(room, columns * widest + GUTTER)
+        size_in_rows = (self._length * blocks * self.unit, self._band * self._per_block * self.unit)
+        self.size = size_in_rows[::-1] if vertical else size_in_rows
         self.frame = QRectF(0, 0, *self.size)
         self.frame.moveCenter(bounds.center())
+
+    @property
+    def pinyin_height(self) -> float:
+        return ROW_SIZES["pinyin"] * ("pinyin" in self._starts)
+
+    def block_of(self, place: Place) -> int:
+        return place[0] // self._per_block
 
     def rect(self, place: Place, row_name: str = "main") -> QRectF:
         """Column -1 is the gutter before the line."""
         block, line = divmod(place[0], self._per_block)
-        along = block * self._length + GUTTER + place[1] * PITCH
-        start, length = (along + PITCH - GUTTER, GUTTER) if place[1] < 0 else (along, PITCH)
-        across, size = line * self._band + self._starts[row_name] + 0.1, ROW_SIZES[row_name]
+        start, length = (0.0, GUTTER) if place[1] < 0 else (GUTTER + place[1] * self._pitch, self._pitch)
+        start += block * self._length
+        across, size = line * self._band + self._gap / 2 + self._starts[row_name], ROW_SIZES[row_name]
         unit, frame = self.unit, self.frame
         if self.vertical:
             return QRectF(
@@ -50,18 +65,16 @@ class Geometry:
             )
         return QRectF(frame.left() + start * unit, frame.top() + across * unit, length * unit, size * unit)
 
+    def offset(self, along: float, across: float) -> QPointF:
+        """So far towards the line's end, and so far towards the next line."""
+        return (QPointF(-across, along) if self.vertical else QPointF(along, across)) * self.unit
+
     def square(self, place: Place, row_name: str = "main") -> QRectF:
         """The box that a character fills."""
         side = ROW_SIZES[row_name] * self.unit * (1 if row_name == "main" else 0.94)
         square = QRectF(0, 0, side, side)
         square.moveCenter(self.rect(place, row_name).center())
         return square
-
-    def gap_after(self, place: Place) -> QPointF:
-        """The middle of the space between this cell's line and the next."""
-        last = list(self._starts)[-1]
-        distance = (ROW_SIZES[last] + self._gap) / 2 * self.unit
-        return self.rect(place, last).center() + (QPointF(-distance, 0) if self.vertical else QPointF(0, distance))
 
     def cell_at(self, point: QPointF) -> tuple[Place, str] | None:
         """The cell under a point, and `draft` or `main`."""

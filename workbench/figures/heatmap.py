@@ -1,68 +1,118 @@
 """Draws attention with matplotlib. The screen and every file format get the same figure."""
 
 import io
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.collections import LineCollection, PathCollection, QuadMesh
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Affine2D, Transform
+from numpy.typing import NDArray
 
 from workbench.figures.palette import LIGHT, Palette
 from workbench.figures.panels import FOOT, LABEL, TITLE, Chart, Label, Panel
 from workbench.paths import FONT
 
 DPI = 96
+_BASELINE = 0.36  # below the middle of a character, as a share of its size
 
 
-def draw(chart: Chart, palette: Palette) -> Figure:
-    """One axes in pixel coordinates, with plain texts for labels: ticks would take several times as long."""
+class _Text(NamedTuple):
+    x: float  # of its middle, in pixels from the top left
+    y: float
+    text: str
+    size: float
+    colour: str
+
+
+def draw(chart: Chart, palette: Palette, *, outlined: bool = False) -> Figure:
+    """Straight on the figure, in pixels: axes and ticks would take several times as long.
+
+    So would laying out each label as text, which `outlined` spares where the text need not stay selectable.
+    """
     width, height = chart.size
     figure = Figure(figsize=(width / DPI, height / DPI), dpi=DPI, facecolor=palette.panel)
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0))
-    axes.set_axis_off()
+    pixels = Affine2D().scale(1 / width, -1 / height).translate(0, 1) + figure.transFigure
     colours = LinearSegmentedColormap.from_list("heat", [palette.field, palette.heat])
-    strongest = max(max(weights) for panel in chart.panels for weights in panel.weights)
-    cell, top = chart.cell, TITLE + LABEL
+    texts = [_Text(width / 2, height - FOOT / 4, chart.caption, 12, palette.quiet)]
+
+    def mesh(xs: NDArray[Any], ys: NDArray[Any], values: NDArray[Any]) -> None:
+        # Each has its own scale: weights shared among 21 characters would look blank beside those shared among 7.
+        corners, scale = np.stack(np.meshgrid(xs, ys), -1), Normalize(0, np.nanmax(values))
+        figure.add_artist(
+            QuadMesh(corners, array=values, cmap=colours, norm=scale, antialiased=False, lw=0, transform=pixels)
+        )
+
     for index, panel in enumerate(chart.panels):
-        left, span = chart.left_of(index), len(panel.written) * cell
         weights = np.full((len(panel.seen), len(panel.written)), np.nan)
         for column, seen in enumerate(panel.weights):
             weights[: len(seen), column] = seen
-        xs, ys = left + cell * np.arange(weights.shape[1] + 1), top + cell * np.arange(weights.shape[0] + 1)
-        axes.pcolormesh(xs, ys, weights, cmap=colours, vmin=0, vmax=strongest)
-        line_starts = [
-            [edge for edge, label in zip(edges[1:-1], labels[1:], strict=True) if label.place[1] == 0]
-            for edges, labels in ((xs, panel.written), (ys, panel.seen))
-        ]
-        axes.vlines(line_starts[0], top, ys[-1], colors=palette.panel, linewidth=1.5)
-        axes.hlines(line_starts[1], left, xs[-1], colors=palette.panel, linewidth=1.5)
-        title = panel.title.replace(" →", "\n→") if span < 200 else panel.title
-        _text(axes, left + span / 2, TITLE / 2, title, 13, palette.ink)
-        size = min(cell - 1, 17)
-        for x, label in zip(xs, panel.written, strict=False):
-            _text(axes, x + cell / 2, top - LABEL / 2, label.character, size, palette.of_tone(label.tone))
-        for y, label in zip(ys, panel.seen, strict=False):
-            _text(axes, left - LABEL / 2, y + cell / 2, label.character, size, palette.of_tone(label.tone))
-    scale, foot = np.linspace(0, 1, 33), height - FOOT
-    axes.pcolormesh(width / 2 - 50 + 100 * scale, [foot + 9, foot + 16], scale[None, 1:], cmap=colours, vmin=0, vmax=1)
-    _text(axes, width / 2 - 60, foot + 13, "0", 11, palette.quiet)
-    _text(axes, width / 2 + 68, foot + 13, f"{strongest:.2f}", 11, palette.quiet)
-    _text(axes, width / 2, foot + 30, chart.caption, 12, palette.quiet)
+        xs = chart.left_of(index) + chart.cell * np.arange(len(panel.written) + 1)
+        ys = TITLE + LABEL + chart.cell * np.arange(len(panel.seen) + 1)
+        mesh(xs, ys, weights)
+        figure.add_artist(LineCollection(_line_ends(panel, xs, ys), colors=palette.panel, lw=1.5, transform=pixels))
+        foot = ys[-1] + 12
+        mesh(np.linspace(xs[0] + 12, xs[-1] - 30, 25), np.array([foot - 3, foot + 3]), np.arange(24)[None])
+        texts.append(_Text(xs[0] + 4, foot, "0", 11, palette.quiet))
+        texts.append(_Text(xs[-1] - 13, foot, f"{np.nanmax(weights):.2f}", 11, palette.quiet))
+        texts += _labels(panel, xs, ys, palette)
+    (_outline if outlined else _typeset)(figure, [text for text in texts if text.text], pixels)
     return figure
 
 
 def render(chart: Chart, palette: Palette, file_format: str, scale: float) -> bytes:
     """`png`, `svg` or `pdf`; the vector formats carry the glyphs with them."""
-    content = io.BytesIO()
-    quick = {"pil_kwargs": {"compress_level": 1}} if file_format == "png" else {}
-    draw(chart, palette).savefig(content, format=file_format, dpi=DPI * scale, **quick)
+    content, is_picture = io.BytesIO(), file_format == "png"
+    quick: dict[str, Any] = {"pil_kwargs": {"compress_level": 1}} if is_picture else {}
+    draw(chart, palette, outlined=is_picture).savefig(content, format=file_format, dpi=DPI * scale, **quick)
     return content.getvalue()
 
 
-def _text(axes: Axes, x: float, y: float, text: str, pixels: float, colour: str) -> None:
-    font = FontProperties(fname=FONT, size=pixels * 72 / DPI)
-    axes.text(x, y, text, font=font, color=colour, ha="center", va="center", parse_math=False)
+def _line_ends(panel: Panel, xs: NDArray[Any], ys: NDArray[Any]) -> list[list[tuple[float, float]]]:
+    """Rules between the poem's lines."""
+    down = [[(x, ys[0]), (x, ys[-1])] for x, label in zip(xs, panel.written, strict=False) if not label.place[1]]
+    across = [[(xs[0], y), (xs[-1], y)] for y, label in zip(ys, panel.seen, strict=False) if not label.place[1]]
+    return down[1:] + across[1:]
+
+
+def _labels(panel: Panel, xs: NDArray[Any], ys: NDArray[Any], palette: Palette) -> list[_Text]:
+    cell = xs[1] - xs[0]
+    title = (panel.title.replace(" →", "\n→") if xs[-1] - xs[0] < 200 else panel.title).splitlines()
+    texts = [
+        _Text((xs[0] + xs[-1]) / 2, TITLE / 2 + 15 * (number - (len(title) - 1) / 2), row, 13, palette.ink)
+        for number, row in enumerate(title)
+    ]
+    places = [(x + cell / 2, ys[0] - LABEL / 2) for x in xs[:-1]] + [(xs[0] - LABEL / 2, y + cell / 2) for y in ys[:-1]]
+    return texts + [
+        _Text(x, y, label.character, min(cell - 1, 17), palette.of_tone(label.tone))
+        for (x, y), label in zip(places, panel.written + panel.seen, strict=True)
+    ]
+
+
+def _typeset(figure: Figure, texts: list[_Text], pixels: Transform) -> None:
+    for x, y, text, size, colour in texts:
+        font = FontProperties(fname=FONT, size=size * 72 / DPI)
+        figure.text(x, y + size * _BASELINE, text, font=font, c=colour, ha="center", transform=pixels, parse_math=False)
+
+
+def _outline(figure: Figure, texts: list[_Text], pixels: Transform) -> None:
+    shapes = [_shape(text).transformed(Affine2D().scale(size).translate(x, y)) for x, y, text, size, _ in texts]
+    colours = [text.colour for text in texts]
+    figure.add_artist(PathCollection(shapes, facecolors=colours, lw=0, transform=pixels))
+
+
+@lru_cache(maxsize=2000)
+def _shape(text: str) -> Path:
+    """One pixel high, about its middle, and upside down as the figure's pixels are."""
+    vertices, codes = text_to_path.get_text_path(FontProperties(fname=FONT), text, ismath=False)
+    points = np.array(vertices) / text_to_path.FONT_SCALE * (1, -1)
+    middle = 0.5 if len(text) == 1 and not text.isascii() else (points[:, 0].min() + points[:, 0].max()) / 2
+    return Path(points + np.array([-middle, _BASELINE]), codes)
 
 
 def warm_up() -> None:

@@ -12,6 +12,7 @@ class Palette(NamedTuple):
     rule: str
     ink: str
     quiet: str
+    faint: str  # what cannot be used now
     level: str
     oblique: str
     fault: str
@@ -30,7 +31,8 @@ LIGHT = Palette(
     field="#fffdf7",
     rule="#dcd3bf",
     ink="#2a2622",
-    quiet="#73695b",
+    quiet="#6b6154",
+    faint="#b0a692",
     level="#1d5c8a",
     oblique="#a8500f",
     fault="#bd1746",
@@ -45,7 +47,8 @@ DARK = Palette(
     field="#303236",
     rule="#414348",
     ink="#e9e3d5",
-    quiet="#a39d90",
+    quiet="#a9a396",
+    faint="#686762",
     level="#86c0ee",
     oblique="#f2ab68",
     fault="#ff7396",
@@ -59,5 +62,6 @@ PRINT = Palette(
     **dict.fromkeys(("ink", "level", "oblique", "fault", "lawful", "accent", "heat"), "#000000"),
     rule="#909090",
     quiet="#444444",
+    faint="#909090",
     wash="#b0b0b0",
 )

@@ -10,7 +10,7 @@ from workbench.prosody.checker import Place, check
 from workbench.prosody.explaining import term
 from workbench.prosody.metre import BLANK
 
-LABEL, TITLE, FOOT, GAP = 20, 36, 40, 8  # pixels
+LABEL, TITLE, FOOT, GAP = 20, 36, 48, 6  # pixels
 
 
 class Label(NamedTuple):

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainterPath
 
 from workbench.figures.brush import Brush, tint
 from workbench.figures.geometry import Geometry
-from workbench.figures.scene import Band, Glyph, Link, Scene
+from workbench.figures.link_painter import paint_links
+from workbench.figures.scene import Band, Glyph, Scene
 from workbench.prosody.checker import Place
 from workbench.prosody.explaining import TONE_NAMES
 from workbench.prosody.metre import BLANK
@@ -29,6 +29,10 @@ class Emphasis:
 
 def paint_scene(brush: Brush, scene: Scene, geometry: Geometry, emphasis: Emphasis | None = None) -> None:
     emphasis, unit, palette = emphasis or Emphasis(), geometry.unit, brush.palette
+    if geometry.blocks > 1:
+        frame, x = geometry.frame, geometry.frame.center().x() - unit * 0.08
+        brush.pen(palette.rule, 1)
+        brush.painter.drawLine(QPointF(x, frame.top() + unit / 4), QPointF(x, frame.bottom() - unit / 4))
     _paint_locks(brush, scene, geometry)
     for place in emphasis.selection:
         brush.fill(geometry.rect(place), tint(palette.level, 0.15), 0)
@@ -37,8 +41,7 @@ def paint_scene(brush: Brush, scene: Scene, geometry: Geometry, emphasis: Emphas
     _paint_heat(brush, geometry, emphasis.heat)
     for row, band in enumerate(scene.bands):
         _paint_band(brush, scene, geometry, row, band, washed=not emphasis.heat and not emphasis.lit)
-    for link in scene.links:
-        _paint_link(brush, geometry, link)
+    paint_links(brush, geometry, scene.links)
     if emphasis.cursor is not None:
         margin = unit * 0.04
         box = geometry.square(emphasis.cursor).adjusted(-margin, -margin, margin, margin)
@@ -47,11 +50,11 @@ def paint_scene(brush: Brush, scene: Scene, geometry: Geometry, emphasis: Emphas
 
 def _paint_band(brush: Brush, scene: Scene, geometry: Geometry, row: int, band: Band, washed: bool) -> None:
     unit, palette = geometry.unit, brush.palette
-    if scene.rows:
+    if scene.rows and len(scene.bands) > 1:
         brush.text(geometry.rect((row, -1)), str(row + 1), max(unit * 0.26, 10), tint(palette.quiet, 0.8))
     for name, label in _GUTTER_LABELS.items():
         if getattr(band, name):
-            brush.text(geometry.rect((row, -1), name), label, max(unit * 0.24, 9), tint(palette.quiet, 0.8))
+            brush.text(geometry.rect((row, -1), name), label, max(unit * 0.26, 10), tint(palette.quiet, 0.8))
     for column, glyph in enumerate(band.glyphs):
         place = (row, column)
         _paint_character(brush, geometry.square(place), glyph, unit, washed)
@@ -61,9 +64,12 @@ def _paint_band(brush: Brush, scene: Scene, geometry: Geometry, row: int, band: 
             brush.text(geometry.rect(place, "pinyin"), glyph.pinyin, max(unit * 0.3, 10), palette.quiet)
     for column, glyph in enumerate(band.draft):
         box = geometry.square((row, column), "draft")
-        brush.text(box, glyph.text, unit * 0.48, tint(palette.of_tone(glyph.tone), 0.78))
+        # Once the polisher has kept a character, its draft is only an echo and steps back.
+        brush.painter.setOpacity(0.5 if band.glyphs[column].text == glyph.text and not glyph.faulty else 0.95)
+        brush.text(box, glyph.text, unit * 0.48, palette.of_tone(glyph.tone))
         if glyph.text:
-            brush.mark(QPointF(box.right() + unit * 0.07, box.center().y() + unit * 0.14), unit * 0.048, glyph)
+            brush.mark(box.center() + geometry.offset(0.36, -0.12), unit * 0.046, glyph._replace(rhymes=False))
+        brush.painter.setOpacity(1)
         if glyph.faulty:
             brush.outline(box, palette.fault, 1, unit * 0.08)
         if glyph.changed:
@@ -73,7 +79,7 @@ def _paint_band(brush: Brush, scene: Scene, geometry: Geometry, row: int, band: 
     for column, name in enumerate(band.template):
         departs = name in "平仄" and TONE_NAMES[band.glyphs[column].tone] == {"平": "仄", "仄": "平"}[name]
         box = geometry.square((row, column), "template")
-        brush.text(box, name, max(unit * 0.33, 10), palette.ink if departs else palette.quiet)
+        brush.text(box, name, max(unit * 0.35, 11), palette.ink if departs else palette.quiet)
         if departs:
             brush.outline(box, palette.ink, 1, unit * 0.05)
     for column, glyph in enumerate(band.compared):
@@ -95,7 +101,7 @@ def _paint_character(brush: Brush, box: QRectF, glyph: Glyph, unit: float, washe
         brush.painter.drawLine(QPointF(centre.x(), inner.top()), QPointF(centre.x(), inner.bottom()))
     else:
         if glyph.changed and washed:
-            brush.fill(box, tint(palette.wash, 0.2), unit * 0.6)
+            brush.fill(box, tint(palette.wash, 0.24), unit * 0.6)
         brush.text(box, glyph.text, unit, palette.of_tone(glyph.tone))
     if glyph.faulty:
         brush.outline(box, palette.fault, max(1.6, unit / 22), unit * 0.1)
@@ -119,32 +125,3 @@ def _paint_heat(brush: Brush, geometry: Geometry, heat: Mapping[tuple[Place, str
         for place, weight in weights.items():
             box = geometry.square(place, name)
             brush.fill(box, tint(brush.palette.wash, 0.85 * weight / (max(weights.values()) or 1)), geometry.unit * 0.1)
-
-
-def _paint_link(brush: Brush, geometry: Geometry, link: Link) -> None:
-    unit, palette, rescue = geometry.unit, brush.palette, link.kind == "rescue"
-    colour = palette.fault if link.broken else palette.lawful if rescue else palette.quiet
-    label = ("失" if link.broken else "") + {"dui": "对", "nian": "粘", "rescue": "救"}[link.kind]
-    along, across = (QPointF(0, 1), QPointF(-1, 0)) if geometry.vertical else (QPointF(1, 0), QPointF(0, 1))
-    if rescue:
-        # Each badge sits on its character's trailing corner, and the arc runs from one to the other.
-        corner = (along * 0.68 - across * 0.42) * unit
-        start, end = (geometry.square(place).center() + corner for place in (link.start, link.end))
-        bulge = (-across * 0.4 if link.start[0] == link.end[0] else along * 0.12) * unit
-        badges = [(start, "拗"), (end, label)]
-    else:
-        # A tie in the gap between the lines, in the column of the two characters that it binds.
-        middle, bulge = geometry.gap_after(link.start), QPointF()
-        start, end = middle - across * 0.36 * unit, middle + across * 0.4 * unit
-        badges = [(middle, label)]
-    path = QPainterPath(start)
-    path.quadTo((start + end) / 2 + bulge, end)
-    brush.pen(colour, max(1.2, unit / 30), dashed=link.broken and rescue)
-    brush.painter.drawPath(path)
-    size = max(unit * 0.28, 10)
-    for point, text in badges:
-        badge = QRectF(0, 0, size * (len(text) + 0.35), size * 1.35)
-        badge.moveCenter(point)
-        brush.fill(badge, colour if link.broken else palette.paper, size * 0.67)
-        brush.outline(badge, colour, 1, size * 0.67)
-        brush.text(badge, text, size, palette.paper if link.broken else colour)

@@ -1,15 +1,16 @@
 """What is to be shown of a poem, worked out apart from any painting."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from workbench.composing.values import Poem, Working
 from workbench.corpus.scripts import in_script
+from workbench.figures.scansion import cells_in, report_of
 from workbench.prosody.cells import Cell, cells_of
 from workbench.prosody.checker import Place, Report, check
-from workbench.prosody.explaining import template_names
+from workbench.prosody.explaining import Explanation, book_differences, explanations, template_names
 from workbench.prosody.metre import BLANK, LEVEL, OBLIQUE, UNKNOWN
 
 Mark = Literal["level", "oblique", "entering", "undecided", "unknown", "none"]
@@ -86,14 +87,12 @@ class Scene(NamedTuple):
 
 
 def report_scene(report: Report, overlays: Overlays) -> Scene:
-    faulty = {(fault.line, fault.column) for fault in report.faults if fault.kind != "tishi"}
-    grid = cells_of(report)
+    grid = cells_in(report)
     other_book = overlays.other_book(report.book)
-    others = cells_of(check(report.lines, other_book)) if other_book else None
+    others = cells_in(check(report.lines, other_book)) if other_book else None
     bands = []
     for row, (line, cells) in enumerate(zip(report.lines, grid, strict=True)):
-        shown = in_script(line, overlays.script)
-        glyphs = [_glyph(shown[column], cell, (row, column) in faulty) for column, cell in enumerate(cells)]
+        glyphs = _glyphs(report, row, cells, overlays.script)
         template = template_names(report.line_types[row], len(line)) if overlays.template and report.scheme else ""
         compared = [
             _glyph("", other, False)._replace(changed=other.tone != cell.tone or other.rhymes != cell.rhymes)
@@ -106,7 +105,7 @@ def report_scene(report: Report, overlays: Overlays) -> Scene:
 
 
 def poem_scene(poem: Poem, overlays: Overlays) -> Scene:
-    scene = report_scene(poem.report(), overlays)._replace(locks=poem.locks)
+    scene = report_scene(report_of(poem), overlays)._replace(locks=poem.locks)
     if not overlays.drafts or not poem.workings:
         return scene
     bands = list(scene.bands)
@@ -122,7 +121,7 @@ def poem_scene(poem: Poem, overlays: Overlays) -> Scene:
 
 def difference_scene(poem: Poem, other: Poem, overlays: Overlays) -> Scene:
     """The poem, with the cells marked in which it differs from another."""
-    scene, cells = report_scene(poem.report(), overlays), {place: other.at(place) for place in other.places}
+    scene, cells = report_scene(report_of(poem), overlays), {place: other.at(place) for place in other.places}
     bands = [
         band._replace(
             glyphs=[g._replace(changed=cells.get((row, c)) != poem.at((row, c))) for c, g in enumerate(band.glyphs)]
@@ -130,6 +129,12 @@ def difference_scene(poem: Poem, other: Poem, overlays: Overlays) -> Scene:
         for row, band in enumerate(scene.bands)
     ]
     return scene._replace(bands=bands)
+
+
+def notes_on(report: Report, overlays: Overlays) -> list[Explanation]:
+    """What is said under a scene."""
+    other_book = overlays.other_book(report.book)
+    return (book_differences(report, other_book) if other_book else []) + explanations(report)
 
 
 def bare_scene(lines: Sequence[str]) -> Scene:
@@ -141,8 +146,17 @@ def _draft(working: Working, length: int, script: str) -> list[Glyph]:
     """A draft is judged where it stood, after the lines that it was written to follow."""
     row = len(working.context)
     lines = (*working.context, working.draft, *[BLANK * len(working.draft)] * (length - row - 1))
-    glyphs = report_scene(check(lines, working.settings.book), Overlays(script=script)).bands[row].glyphs
+    report = check(lines, working.settings.book)
+    # Only its own cells are wanted, and those of blank lines cost nothing.
+    alone = replace(report, lines=tuple(line if at == row else BLANK * len(line) for at, line in enumerate(lines)))
+    glyphs = _glyphs(report, row, cells_of(alone)[row], script)
     return [g._replace(changed=old != new) for g, old, new in zip(glyphs, working.draft, working.text, strict=True)]
+
+
+def _glyphs(report: Report, row: int, cells: Sequence[Cell], script: str) -> list[Glyph]:
+    faulty = {fault.column for fault in report.faults if fault.line == row and fault.kind != "tishi"}
+    shown = in_script(report.lines[row], script)
+    return [_glyph(shown[column], cell, column in faulty) for column, cell in enumerate(cells)]
 
 
 def _glyph(text: str, cell: Cell, faulty: bool) -> Glyph:

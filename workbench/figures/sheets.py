@@ -1,6 +1,7 @@
 """Printed sheets, which read in black and white, and pictures of a poem."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
@@ -9,24 +10,23 @@ from workbench.figures.brush import Brush
 from workbench.figures.geometry import Geometry
 from workbench.figures.palette import LIGHT, PRINT
 from workbench.figures.poem_painter import paint_scene
-from workbench.figures.scene import Band, Glyph, Overlays, Scene, bare_scene, report_scene
+from workbench.figures.scene import Band, Glyph, Overlays, Scene, bare_scene, notes_on, report_scene
 from workbench.figures.typeface import family, kai
 from workbench.language import say
 from workbench.prosody.checker import Report
-from workbench.prosody.explaining import explanations, summary
+from workbench.prosody.explaining import summary, term
 from workbench.teaching.exercises import Exercise
 from workbench.teaching.marking import Marked
 
 _WRAP = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft
-_UNIT, _LESSON_UNIT, _TEXT, _MARGIN = 34, 52, 19, 26  # at 144 dots an inch
+_UNIT, _LESSON_UNIT, _TEXT, _MARGIN = 32, 72, 20, 26  # at 144 dots an inch
 
 
 class _Pages:
     """Blocks of a heading, a poem and its notes, flowed over A4 pages."""
 
-    def __init__(self, title: str, vertical: bool, unit: int = _UNIT) -> None:
+    def __init__(self, title: str, vertical: bool) -> None:
         family()
-        self._unit = unit
         self._vertical, self._buffer = vertical, QBuffer()
         self._buffer.open(QIODevice.OpenModeFlag.WriteOnly)
         self._writer = QPdfWriter(self._buffer)
@@ -50,30 +50,49 @@ class _Pages:
             self._y = self._paragraph(0, 0, title, 30) + _MARGIN / 2
 
     def block(self, heading: str, scene: Scene | None, notes: Sequence[str]) -> None:
-        room = QRectF(0, 0, self._width * (0.66 if self._vertical else 0.52), self._height - 150)
-        width, height = Geometry(scene, room, self._unit, vertical=self._vertical).size if scene else (0.0, 0.0)
+        """The notes stand beside the poem. The room is so low that a 律诗 is set as two quatrains."""
+        room = QRectF(0, 0, self._width * 0.62, 400 if self._vertical else 300)
+        if scene and len(scene.bands) > 8:
+            room.setHeight(self._height - 150)
+        width, height = Geometry(scene, room, _UNIT, vertical=self._vertical).size if scene else (0.0, 0.0)
         left = width + _MARGIN / 2 if scene else 0
         needed = max(height, sum(self._measure(left, note, _TEXT) + 8 for note in notes))
         if self._y + self._measure(0, heading, 22) + needed + _MARGIN > self._height and self._y > 100:
             self.turn()
-        self._brush.pen(PRINT.rule, 1)
-        self._brush.painter.drawLine(0, int(self._y), self._width, int(self._y))
-        y = self._y + 12 + self._paragraph(0, self._y + 10, heading, 22) + 6
-        self._y = y + height
+        self._rule()
+        self._y += self._paragraph(0, self._y, heading, 22) + 8
+        page, bottom = self._page, self._y + height
         if scene:
-            paint_scene(
-                self._brush, scene, Geometry(scene, QRectF(0, y, width, height), self._unit, vertical=self._vertical)
-            )
-        for note in notes:
-            if y + self._measure(left, note, _TEXT) > self._height:
-                self.turn()
-                y = 0
-            y += self._paragraph(left, y, note, _TEXT) + 8
-        self._y = max(self._y, y) + _MARGIN / 2
+            self._paint(scene, QRectF(0, self._y, width, height), _UNIT)
+        self._notes(left, notes, _TEXT)
+        self._y = max(self._y, bottom if page == self._page else 0) + _MARGIN / 2
+
+    def spread(self, scene: Scene, notes: Sequence[str]) -> None:
+        """One poem across the page, and its notes beneath."""
+        room = QRectF(0, self._y, self._width, self._height * 0.62)
+        room.setHeight(Geometry(scene, room, _LESSON_UNIT, vertical=self._vertical).size[1])
+        self._paint(scene, room, _LESSON_UNIT)
+        self._y = room.bottom() + _MARGIN
+        self._rule()
+        self._notes(0, notes, 23)
 
     def finish(self) -> bytes:
         self._brush.painter.end()
         return bytes(self._buffer.data().data())
+
+    def _rule(self) -> None:
+        self._brush.pen(PRINT.rule, 1)
+        self._brush.painter.drawLine(0, int(self._y), self._width, int(self._y))
+        self._y += 12
+
+    def _paint(self, scene: Scene, room: QRectF, unit: int) -> None:
+        paint_scene(self._brush, scene, Geometry(scene, room, unit, vertical=self._vertical))
+
+    def _notes(self, left: float, notes: Sequence[str], size: int) -> None:
+        for note in notes:
+            if self._y + self._measure(left, note, size) > self._height:
+                self.turn()
+            self._y += self._paragraph(left, self._y, note, size) + 8
 
     def _measure(self, left: float, text: str, size: int) -> float:
         self._brush.painter.setFont(kai(size))
@@ -86,18 +105,31 @@ class _Pages:
         return height
 
 
-def marked_sheets(
-    marks: Sequence[Marked], *, vertical: bool = False, overlays: Overlays | None = None, title: str = ""
-) -> bytes:
-    pages = _Pages(title or say("sheets.marks_title"), vertical, _LESSON_UNIT if len(marks) == 1 else _UNIT)
+def marked_sheets(marks: Sequence[Marked], *, vertical: bool = False) -> bytes:
+    pages = _Pages(say("sheets.marks_title"), vertical)
     for marked in marks:
-        _, _, (_, name, author), refusal = marked.submission
-        heading = "  ".join(filter(None, (name and f"《{name}》", author, marked.place)))[:200]
-        if marked.report is None:
-            pages.block(heading, None, [f"{say('sheets.unreadable')}: {refusal}"])
+        report, verse = marked.report, marked.submission.verse
+        heading = "  ".join(filter(None, (verse.author, verse.title and f"《{verse.title}》", marked.place)))[:200]
+        if report is None:
+            pages.block(f"{heading}  — {say('sheets.unreadable')}", None, [str(marked.submission.refusal)])
         else:
-            scene = report_scene(marked.report, overlays or Overlays(links=True))
-            pages.block(heading, scene if len(scene.bands) <= 16 else None, _notes(marked.report))
+            scene = marked_scene(report)
+            pages.block(f"{heading}  — {term(report.verdict)}", scene if scene.bands else None, _notes(report))
+    return pages.finish()
+
+
+def marked_scene(report: Report) -> Scene:
+    """Only the links that need remark. A text too long to be a poem gets its findings alone."""
+    scene = report_scene(report, Overlays(links=True)) if len(report.lines) <= 16 else Scene(())
+    return scene._replace(links=[link for link in scene.links if link.broken or link.kind == "rescue"])
+
+
+def lesson_sheet(report: Report, title: str, notes: str, overlays: Overlays, *, vertical: bool = False) -> bytes:
+    """One poem as it is shown, with its findings and then the teacher's own notes."""
+    pages = _Pages(title or say("sheets.lesson_title"), vertical)
+    # In pieces, as a paragraph is never split between pages.
+    own = [piece for paragraph in notes.splitlines() for piece in wrap(paragraph, 1000)]
+    pages.spread(report_scene(report, overlays), [*_notes(report, overlays), *own])
     return pages.finish()
 
 
@@ -148,5 +180,5 @@ def picture(lines: Sequence[str], title: str, *, vertical: bool) -> bytes:
     return bytes(buffer.data().data())
 
 
-def _notes(report: Report) -> list[str]:
-    return [summary(report), *(f"{note.symbol} {note.text}" for note in explanations(report))]
+def _notes(report: Report, overlays: Overlays | None = None) -> list[str]:
+    return [summary(report), *(f"{note.symbol} {note.text}" for note in notes_on(report, overlays or Overlays()))]

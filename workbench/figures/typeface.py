@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetrics, QGuiApplication
 
 from workbench.paths import FONT
 
@@ -20,7 +20,23 @@ def family() -> str:
 
 
 def kai(pixels: float) -> QFont:
+    return _font(max(1, round(pixels)))
+
+
+def can_show(text: str) -> bool:
+    return all(_metrics().inFontUcs4(ord(character)) for character in text)
+
+
+@cache
+def _metrics() -> QFontMetrics:
+    font = QFont(kai(20))
+    font.setStyleStrategy(QFont.StyleStrategy.NoFontMerging)
+    return QFontMetrics(font)
+
+
+@cache
+def _font(pixels: int) -> QFont:
     font = QFont(family())
-    font.setPixelSize(max(1, round(pixels)))
+    font.setPixelSize(pixels)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     return font

@@ -1,40 +1,36 @@
-"""Starts the window, and makes it anew when its language or theme changes."""
+"""Makes the window, and makes it anew when its language or theme changes."""
 
-import signal
-from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLibraryInfo, QLocale, QObject, QRectF, Qt, QTimer, QTranslator
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtCore import QCoreApplication, QEvent, QLibraryInfo, QLocale, QObject, Qt, QTimer, QTranslator
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from workbench.composing.engine import Engine
-from workbench.figures.brush import Brush
 from workbench.figures.palette import DARK, LIGHT
 from workbench.gui import jobs
 from workbench.gui.desk import Desk
 from workbench.gui.services import Services
-from workbench.gui.theme import apply_theme
+from workbench.gui.theme import ICONS, apply_theme
 from workbench.gui.window import MainWindow
 from workbench.language import LANGUAGES, use_language
-from workbench.library.session import Listing
+from workbench.library.session import Session
+
+if TYPE_CHECKING:
+    from workbench.library.store import Library
 
 
 class Workbench(QObject):
-    def __init__(self, application: QApplication, library: Path, engine: Engine, language: str | None = None) -> None:
+    def __init__(self, application: QApplication, services: Services, language: str | None = None) -> None:
         super().__init__()
         self._application, self._language, self._translator = application, language, QTranslator()
-        self.services = Services(library, engine)
-        self.desk = Desk(self.services.keeper)
+        self.services, self.desk = services, Desk(services.keeper)
+        application.setWindowIcon(QIcon(str(ICONS / "tuiqiao.svg")))
         self.window = self._build()
-        self.window.writing.composing.warm_up()
-        self.services.painter.submit("warm up", jobs.warm_up_charts, lambda _: None)
+        services.warmed.connect(self._warm_helpers, Qt.ConnectionType.SingleShotConnection)
         if typed := self.services.preference("typed"):
             self._retype(typed)
         else:
-            self.services.keeper.do(lambda library: library.search(limit=1), self._resume)
-
-    def close(self) -> None:
-        self.services.close()
+            self.services.keeper.do(_latest, self._resume)
 
     def _build(self) -> MainWindow:
         application, preference = self._application, self.services.preference
@@ -51,48 +47,47 @@ class Workbench(QObject):
         palette = {"light": LIGHT, "dark": DARK}.get(preference("theme"), DARK if dark else LIGHT)
         apply_theme(application, palette)
         window = MainWindow(self.services, self.desk, palette)
-        window.setWindowIcon(_seal())
         window.restyled.connect(lambda: QTimer.singleShot(0, self._rebuild))
         self.desk.opened.emit()
         self.desk.changed.emit()
         window.show()
+        window.sidebar.reload()
         return window
 
     def _rebuild(self) -> None:
         old, self._language = self.window, None if self.services.preference("language") else self._language
+        room, marked = old.room, old.marking.source
         old.remember()
-        for worker in self.services.workers:
-            worker.cancel()
+        old.hide()
+        # Gone before the next is made, or it would go on asking for things on the desk's behalf.
+        self.services.drop_answers()
+        old.deleteLater()
+        QCoreApplication.sendPostedEvents(old, QEvent.Type.DeferredDelete)
         self.window = self._build()
+        self.window.enter(room)
         if typed := self.services.preference("typed"):
             self._retype(typed)
-        self.window.marking.mark(old.marking.source)
-        old.hide()
-        old.deleteLater()
+        self.window.marking.mark(marked)
 
     def _retype(self, text: str) -> None:
         self.window.writing.entry.text.setText(text)
         self.window.writing.starting.preview()
 
-    def _resume(self, latest: list[Listing]) -> None:
-        if latest and self.window.writing.starting.idle:
-            self.window.open_session(latest[0].session)
+    def _resume(self, latest: tuple[int, Session] | None) -> None:
+        """Unless the poet has begun to type in the meantime."""
+        page = self.window.writing
+        if latest and page.starting.idle and not page.entry.text.text():
+            self.desk.reopen(*latest)
+            page.entry.text.selectAll()
+
+    def _warm_helpers(self) -> None:
+        """Only while the model rests, so that the first poem has the processor to itself."""
+        if self.services.composer.is_busy():
+            QTimer.singleShot(100, self, self._warm_helpers)
+        else:
+            self.services.painter.submit("warm up", jobs.warm_up_charts, lambda _: None)
+            self.services.reader.submit("warm up", jobs.warm_up_concordance, lambda _: None)
 
 
-def _seal() -> QIcon:
-    picture = QPixmap(256, 256)
-    picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        brush = Brush(painter, LIGHT)
-        brush.fill(QRectF(12, 12, 232, 232), LIGHT.accent, 40)
-        brush.text(QRectF(0, 0, 256, 250), "敲", 180, LIGHT.paper)
-    return QIcon(picture)
-
-
-def launch(library: Path, engine: Engine, language: str | None) -> int:
-    application = QApplication(["tuiqiao"])
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would never let Python see Ctrl+C
-    workbench = Workbench(application, library, engine, language)
-    status = application.exec()
-    workbench.close()
-    return status
+def _latest(library: "Library") -> tuple[int, Session] | None:
+    return next(((found.session, library.open(found.session)) for found in library.search(limit=1)), None)

@@ -36,15 +36,13 @@ class Composing(QObject):
         self._restarts = 0
         services.composer.refused.connect(self._refused)
         services.composer.died.connect(self._restart)
+        services.warmed.connect(self._warmed)
         desk.changed.connect(self._drop_pending)
         stage.playback.finished.connect(self._show_busy)
         stage.aside.taken.connect(self._take_aside)
         stage.aside.changes.itemActivated.connect(self._take_aside)
         stage.aside.dismissed.connect(self.put_aside_away)
         stage.aside.guarded.clicked.connect(self._compare_again)
-
-    def warm_up(self) -> None:
-        self._services.composer.submit("warm up", self._services.engine.warm_up, self._warmed)
 
     def compose(self) -> None:
         """Fills the blanks or, if there are none, writes afresh all that the model wrote."""
@@ -179,16 +177,17 @@ class Composing(QObject):
     def _show_busy(self) -> None:
         self._entry.show_busy(self._services.composer.is_busy(CHANNEL) or self._stage.playback.playing)
 
-    def _warmed(self, _: None) -> None:
+    def _warmed(self) -> None:
         self._restarts = 0
 
     def _refused(self, channel: str, refusal: RefusalError) -> None:
-        self.said.emit(str(refusal), True)
-        self._show_busy()
+        if channel in (CHANNEL, "warm up"):  # the inspector's panels show their own
+            self.said.emit(str(refusal), True)
+            self._show_busy()
 
     def _restart(self) -> None:
         self._restarts += 1
         self.said.emit(tr("engine_died" if self._restarts <= MAX_RESTARTS else "engine_down"), True)
         self._show_busy()
         if self._restarts <= MAX_RESTARTS:
-            self.warm_up()
+            self._services.warm_up()

@@ -1,15 +1,17 @@
 """The poem being worked on, with its undo history. Every change goes through here and is saved."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from workbench.composing.values import Poem
-from workbench.errors import RefusalError
 from workbench.gui.services import Keeper
 from workbench.library.session import Kind, Session
-from workbench.library.store import Library
 from workbench.prosody.metre import BLANK
+
+if TYPE_CHECKING:
+    from workbench.library.store import Library
 
 
 @dataclass
@@ -37,6 +39,10 @@ class Desk(QObject):
     @property
     def number(self) -> int | None:
         return self.ticket.number if self.ticket else None
+
+    @property
+    def unsaved(self) -> bool:
+        return bool(self.ticket and self.ticket.failed)
 
     def show(self, poem: Poem, title: str = "", notes: str = "", ticket: Ticket | None = None) -> None:
         self.poem, self.title, self.notes, self.ticket = poem, title, notes, ticket
@@ -76,30 +82,46 @@ class Desk(QObject):
             self._take(self._future.pop())
 
     def annotate(self, title: str, notes: str) -> None:
-        if (title, notes) != (self.title, self.notes):
+        """Only what has changed is stored, so that another window's change to the other stands."""
+        texts = {name: text for name, text in {"title": title, "notes": notes}.items() if text != getattr(self, name)}
+        if texts:
             self.title, self.notes = title, notes
-            self._save(None, False)
+            self._save(None, False, texts)
+
+    def catch_up(self) -> None:
+        """Takes in what another window has done to this session. What stood here is one undo away."""
+        ticket, seen = self.ticket, (self.poem, self.title, self.notes)
+
+        def adopt(session: Session) -> None:
+            untouched = ticket is self.ticket and seen == (self.poem, self.title, self.notes)
+            if untouched and not self.unsaved and seen != (session.poem, session.title, session.notes):
+                past = self._past + [self.poem] * (session.poem != self.poem)
+                self.show(session.poem, session.title, session.notes, ticket)
+                self._past = past
+
+        if number := self.number:
+            self._keeper.do(lambda library: library.read(number), adopt)
 
     def _take(self, poem: Poem, kind: Kind = "edited", apart: bool = False) -> None:
         self.poem = poem
-        self._save(kind, apart)
+        self._save(kind, apart, {})
         self.changed.emit()
 
-    def _save(self, kind: Kind | None, apart: bool) -> None:
-        """With no kind, only the title and notes have changed."""
+    def _save(self, kind: Kind | None, apart: bool, texts: dict[str, str]) -> None:
+        """With no kind, only the texts have changed. After a failure everything is stored again."""
         self.ticket = ticket = self.ticket or Ticket()
         poem, title, notes = self.poem, self.title, self.notes
 
-        def store(library: Library) -> None:
+        def store(library: "Library") -> None:
             try:
                 if ticket.number is None:
                     ticket.number = library.start(poem, kind or "edited", title, notes)
                 else:
                     if kind or ticket.failed:
                         library.save(ticket.number, poem, kind or "edited", apart=apart)
-                    if not kind or ticket.failed:
-                        library.annotate(ticket.number, title=title, notes=notes)
-            except RefusalError:
+                    if changed := {"title": title, "notes": notes} if ticket.failed else texts:
+                        library.annotate(ticket.number, **changed)
+            except Exception:
                 ticket.failed = True
                 raise
             ticket.failed = False

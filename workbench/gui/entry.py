@@ -3,11 +3,23 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSlider, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QSlider, QWidget
 
 from workbench.composing.request import read_keywords
 from workbench.composing.values import MAX_SEED, Poem
-from workbench.gui.widgets import button, column, combo, exclusive, holder, label, row, tr
+from workbench.gui.widgets import (
+    button,
+    column,
+    combo,
+    exclusive,
+    holder,
+    label,
+    line_edit,
+    number_box,
+    row,
+    tick_box,
+    tr,
+)
 from workbench.prosody.books import BOOKS
 from workbench.prosody.explaining import term
 from workbench.prosody.schemes import OPENINGS
@@ -36,25 +48,26 @@ class Entry(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.text = QLineEdit(objectName="entry", placeholderText=tr("entry_hint"), accessibleName=tr("entry_hint"))
-        self.methods, method_row = exclusive(self, ["AtoS", "StoA", tr("both")])
+        self.text = line_edit(tr("entry_hint"), "entry")
+        self.methods, method_row = exclusive(self, ["AtoS", "StoA", tr("both")], "flat")
         for method, choice in zip(METHODS, self.methods.buttons(), strict=True):
             choice.setToolTip(tr(f"{method}_tip"))
         self.go = button(tr("compose"), self._go, "primary")
         self.more = button(tr("settings"), look="flat")
         self.more.setCheckable(True)
         self.more.setToolTip(tr("settings_tip"))
+        self.go.setMinimumWidth(self.go.sizeHint().width())  # so that nothing shifts when it reads Stop
         self.length = combo({4: tr("jueju"), 8: tr("lushi")})
         self.line_width = combo({7: tr("seven"), 5: tr("five")})
         self.book = combo({book: term(book) for book in BOOKS})
         self.opening = combo({"": tr("any")} | {name: term(name) for name in OPENINGS})
         self.script = combo({name: tr(f"script_{name}") for name in ("auto", "simplified", "traditional")})
         self.rhyme, self.keywords, self.acrostic, self.rhyme_words = (
-            QLineEdit(placeholderText=hint) for hint in ("东", "雪，梅", "山高水远", tr("rhyme_words_hint"))
+            line_edit(hint) for hint in ("东", "雪，梅", "山高水远", tr("rhyme_words_hint"))
         )
-        self.polish, self.variety = (QSlider(Qt.Orientation.Horizontal, maximum=20, tracking=False) for _ in range(2))
-        self.seed, self.same_seed = QSpinBox(maximum=MAX_SEED, keyboardTracking=False), QCheckBox(tr("same_seed"))
-        self.guarded = QCheckBox(tr("guarded"), toolTip=tr("guarded_tip"))
+        self.polish, self.variety = _dial(), _dial()
+        self.seed, self.same_seed = number_box(tr("seed"), 0, MAX_SEED), tick_box(tr("same_seed"))
+        self.guarded = tick_box(tr("guarded"), tr("guarded_tip"))
         self.fold = holder(self._settings_grid(), "card")
         self.fold.hide()
         self.setLayout(column(row((self.text, 1), method_row, self.go, self.more), self.fold))
@@ -99,9 +112,16 @@ class Entry(QWidget):
             len(poem.blanks) == len(poem.places) or (not self.order.empty and not self.order.text)
         )
 
+    def cycle_method(self) -> None:
+        self.methods.button((self.methods.checkedId() + 1) % len(METHODS)).click()
+
     def toggle_settings(self) -> None:
         self.more.toggle()
         (self.length if self.more.isChecked() else self.text).setFocus()
+
+    def fold_away(self) -> None:
+        """The poem needs the room."""
+        self.more.setChecked(False)
 
     def show_busy(self, busy: bool) -> None:
         self._busy = busy
@@ -159,11 +179,20 @@ class Entry(QWidget):
             dial.valueChanged.connect(lambda value, n=name, d=dial: self.adjusted.emit({n: value / d.maximum()}))
         self.seed.valueChanged.connect(self._choose_seed)
         self.guarded.toggled.connect(lambda guarded: self.adjusted.emit({"guarded": guarded}))
-        self.methods.idToggled.connect(
-            lambda index, on: on and index < 2 and self.adjusted.emit({"method": METHODS[index]})
-        )
+        self.methods.idToggled.connect(self._choose_method)
+
+    def _choose_method(self, index: int, chosen: bool) -> None:
+        if chosen and METHODS[index] != "both":
+            self.adjusted.emit({"method": METHODS[index]})
 
     def _choose_seed(self, seed: int) -> None:
         if not self.signalsBlocked():  # a seed that is typed is meant to be used
             self.same_seed.setChecked(True)
             self.adjusted.emit({"seed": seed})
+
+
+def _dial() -> QSlider:
+    dial = QSlider(Qt.Orientation.Horizontal)
+    dial.setRange(0, 20)
+    dial.setTracking(False)
+    return dial

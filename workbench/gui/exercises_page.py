@@ -3,8 +3,9 @@
 import secrets
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.figures.palette import Palette
 from workbench.figures.scene import Band, Glyph, bare_scene
@@ -13,7 +14,7 @@ from workbench.gui.exporting import Exporter
 from workbench.gui.findings import Legend
 from workbench.gui.poem_view import PoemView
 from workbench.gui.services import Services
-from workbench.gui.widgets import button, column, combo, label, named, row, tr
+from workbench.gui.widgets import button, column, combo, label, named, number_box, recolour, row, tick_box, tr
 from workbench.prosody.books import BOOKS
 from workbench.prosody.explaining import term
 from workbench.prosody.metre import LEVEL, OBLIQUE
@@ -24,25 +25,24 @@ class ExercisesPage(QWidget):
     def __init__(self, services: Services, exporter: Exporter, palette: Palette) -> None:
         super().__init__()
         named(self, "page")
-        self._services, self._exporter = services, exporter
+        self._services, self._exporter, self._palette = services, exporter, palette
         self.exercises: list[Exercise] = []
         self.index = 0
         self._answers: dict[int, bool] = {}
         self._tones = ""
         self.kind = combo({"": tr("all_kinds")} | {kind: tr(f"kind_{kind}") for kind in KINDS})
         self.book = combo({book: term(book) for book in BOOKS})
-        self.count, self.vertical = (
-            QSpinBox(minimum=1, maximum=60, value=9, keyboardTracking=False),
-            QCheckBox(tr("vertical")),
-        )
-        self.count.setAccessibleName(tr("questions"))
+        self.count, self.vertical = number_box(tr("questions"), 1, 60), tick_box(tr("vertical"))
+        self.count.setValue(9)
         self.print = button(tr("print_exercises"), self._print)
         self.question, self.source = label(look="large", centred=True), label(look="quiet", centred=True)
-        self.view, self.result = PoemView(palette, largest=64), label(look="large", centred=True)
+        self.view, self.result = PoemView(palette, largest=76), label(centred=True)
+        self.outcome = label(look="large", centred=True)
         self.options = [button("", partial(self._choose, index), "verse") for index in range(4)]
         self.score, self.next = label(look="quiet", wrap=False), button(tr("next"), partial(self._go, 1), "primary")
         self.back = button(tr("previous"), partial(self._go, -1))
-        self.result.setFixedHeight(84)
+        self.result.setFixedHeight(56)
+        self.result.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
         top = row(
             self.kind,
             self.book,
@@ -59,6 +59,7 @@ class ExercisesPage(QWidget):
             self.source,
             (self.view, 1),
             row(None, *self.options, None),
+            self.outcome,
             self.result,
             Legend(palette),
             row(self.score, None, self.back, self.next),
@@ -69,6 +70,7 @@ class ExercisesPage(QWidget):
             changed.connect(self.deal)
         for number, option in enumerate(self.options, 1):
             QShortcut(QKeySequence(str(number)), option, option.click)
+        QShortcut(QKeySequence("Backspace"), self.options[2], self._take_back)
         self.view.clicked.connect(self._point)
         self.view.activated.connect(self._point)
 
@@ -96,12 +98,18 @@ class ExercisesPage(QWidget):
         exercise = self.exercises[self.index]
         if exercise.kind == "missing":
             return self._answer(exercise.options[index] == exercise.answer)
-        self._tones = self._tones[:-1] if index == 2 else self._tones + (LEVEL, OBLIQUE)[index]
+        if index == 2:
+            return self._take_back()
+        self._tones += (LEVEL, OBLIQUE)[index]
         return (
             self._answer(self._tones == exercise.answer)
             if len(self._tones) == len(exercise.answer)
             else self._refresh()
         )
+
+    def _take_back(self) -> None:
+        self._tones = self._tones[:-1]
+        self._refresh()
 
     def _point(self) -> None:
         if self.exercises and self.exercises[self.index].kind == "fault" and self.index not in self._answers:
@@ -130,7 +138,9 @@ class ExercisesPage(QWidget):
             option.setVisible(index < len(texts))
             option.setEnabled(right is None)
             option.setText(f"{index + 1}　{texts[index]}" if index < len(texts) else "")
-        self.result.setText("" if right is None else f"{tr('right' if right else 'wrong')}  {exercise.explanation}")
+        self.outcome.setText("" if right is None else tr("right" if right else "wrong"))
+        self.result.setText("" if right is None else exercise.explanation)
+        recolour(self.outcome, self._palette.lawful if right else self._palette.fault)
         self.score.setText(tr("score", right=sum(self._answers.values()), answered=len(self._answers)))
 
     def _print(self) -> None:

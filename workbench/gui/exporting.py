@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -13,19 +14,17 @@ from workbench.corpus.scripts import in_script
 from workbench.errors import RefusalError
 from workbench.figures.palette import Palette
 from workbench.figures.panels import Chart, chart_csv
+from workbench.figures.scansion import report_of
 from workbench.figures.scene import Overlays
-from workbench.figures.sheets import marked_sheets, picture
-from workbench.files import write_file
+from workbench.figures.sheets import lesson_sheet, picture
 from workbench.gui import jobs, widgets
 from workbench.gui.desk import Desk
 from workbench.gui.services import Services
 from workbench.gui.widgets import tr
-from workbench.language import say
 from workbench.library.session import Revision, Session, as_text, exported, imported, working_title
-from workbench.library.store import Library
-from workbench.prosody.collection import Submission
-from workbench.prosody.text import Verse
-from workbench.teaching.marking import Marked
+
+if TYPE_CHECKING:
+    from workbench.library.store import Library
 
 
 class Exporter(QObject):
@@ -35,18 +34,24 @@ class Exporter(QObject):
     def __init__(self, window: QWidget, services: Services, desk: Desk, palette: Palette) -> None:
         super().__init__(window)
         self._window, self._services, self._desk, self._palette = window, services, desk, palette
+        self._channels: set[str] = set()
+
+    @property
+    def busy(self) -> bool:
+        return any(map(self._services.painter.is_busy, self._channels))
 
     def save(self, name: str, makers: Mapping[str, Callable[[], bytes]]) -> None:
         """Asks for a file, whose suffix picks the maker."""
-        if file := widgets.ask_where_to_save(self._window, name, *makers):
-            maker = makers.get(file.suffix.lower().removeprefix("."))
-            if maker is None:
-                return self.said.emit(
-                    str(RefusalError("bad_suffix", suffixes=", ".join(f".{s}" for s in makers))), True
-                )
+        file = widgets.ask_where_to_save(self._window, name, *makers)
+        if file is None:
+            return
+        if maker := makers.get(file.suffix.lower().removeprefix(".")):
+            self._channels.add(channel := f"save {file}")
+            self.said.emit(tr("saving_to", file=file), False)
             done = partial(self.said.emit, tr("saved_to", file=file), False)
-            self._services.painter.submit(f"save {file}", partial(_write, file, maker), lambda _: done())
-        return None
+            self._services.painter.submit(channel, partial(jobs.write_made, file, maker), lambda _: done())
+        else:
+            self.said.emit(str(RefusalError("bad_suffix", suffixes=", ".join(f".{s}" for s in makers))), True)
 
     def text(self) -> None:
         self.save(self._name, {"txt": (as_text(self._desk.poem, self._desk.title) + "\n").encode})
@@ -56,12 +61,9 @@ class Exporter(QObject):
         self.save(self._name, {"png": partial(picture, lines, self._desk.title, vertical=vertical)})
 
     def sheet(self, overlays: Overlays, vertical: bool) -> None:
-        poem = self._desk.poem
-        marked = Marked(Submission("", 0, Verse(poem.lines, self._desk.title)), poem.report())
-        title = say("sheets.lesson_title")
-        self.save(
-            self._name, {"pdf": partial(marked_sheets, [marked], vertical=vertical, overlays=overlays, title=title)}
-        )
+        desk = self._desk
+        sheet = partial(lesson_sheet, report_of(desk.poem), desk.title, desk.notes, overlays, vertical=vertical)
+        self.save(self._name, {"pdf": sheet})
 
     def chart(self, chart: Chart | None) -> None:
         if chart:
@@ -73,7 +75,7 @@ class Exporter(QObject):
         desk = self._desk
         poem, title, notes, ticket = desk.poem, desk.title, desk.notes, desk.ticket
 
-        def whole(library: Library) -> Session:
+        def whole(library: "Library") -> Session:
             revisions: tuple[Revision, ...] = ()
             with suppress(RefusalError):
                 revisions = library.read(ticket.number).revisions if ticket and ticket.number else ()
@@ -85,18 +87,16 @@ class Exporter(QObject):
 
     def import_sessions(self) -> None:
         for file in widgets.ask_what_to_open(self._window, "*.json"):
-            self._services.keeper.do(
-                partial(_import, file), lambda numbers: numbers and self.imported.emit(numbers[-1])
-            )
+            self._services.keeper.do(partial(_import, file), self._show_imported)
+
+    def _show_imported(self, numbers: list[int]) -> None:
+        if numbers:
+            self.imported.emit(numbers[-1])
 
     @property
     def _name(self) -> str:
         return working_title(self._desk.title, self._desk.poem.lines)
 
 
-def _write(file: Path, maker: Callable[[], bytes]) -> None:
-    write_file(file, maker())
-
-
-def _import(file: Path, library: Library) -> list[int]:
+def _import(file: Path, library: "Library") -> list[int]:
     return library.add(*imported(file))

@@ -1,15 +1,22 @@
 """What the window asks of its helper processes. Heavy modules are imported there, never in the window."""
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from workbench.corpus.classics import classics
 from workbench.corpus.scripts import plain_text
 from workbench.figures.palette import Palette
 from workbench.figures.panels import Chart
+from workbench.files import write_file
 from workbench.prosody.books import Reading
 
 if TYPE_CHECKING:
     from workbench.corpus.concordance import Concordance
+
+
+def write_made(file: Path, maker: Callable[[], bytes]) -> None:
+    write_file(file, maker())
 
 
 def render_chart(chart: Chart, palette: Palette, file_format: str, scale: float) -> bytes:
@@ -28,6 +35,10 @@ def _concordance() -> "Concordance":
     from workbench.corpus.concordance import concordance
 
     return concordance()
+
+
+def warm_up_concordance() -> None:
+    _concordance()
 
 
 Counts = list[tuple[str, int]]

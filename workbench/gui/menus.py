@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from workbench.gui.inspector.inspector import TABS
 from workbench.gui.playback import PACES
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from workbench.gui.window import MainWindow
 
 TOOLS = ("lock", "rewrite", "other_lines", "polish_line", "mend", "present")
+SWITCHES = {"drafts": "F6", "pinyin": "F7", "template": "F8", "links": "F9", "books": "Shift+F9"}
 
 
 class Menus:
@@ -28,16 +29,24 @@ class Menus:
         for build in (self._file, self._edit, self._write, self._view):
             build(window.menuBar().addMenu(tr(f"menu{build.__name__}")))
         stage = window.writing.stage
-        stage.tools.addStretch()
         for name in TOOLS:
-            tool = button(tr(f"{name}_short"), self.actions[name].trigger, "flat")
-            keys = self.actions[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            tool.setToolTip(f"{tr(name)}  {keys}")
-            tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            stage.tools.addWidget(tool)
-        stage.tools.addStretch()
+            stage.tools.addWidget(self._button(name, "tool"))
+        for name in SWITCHES:
+            stage.switches.addWidget(self._button(name, "switch"))
         stage.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         stage.view.addActions([self.actions[name] for name in ("alternatives_command", *TOOLS[:-1], "copy", "paste")])
+
+    def _button(self, name: str, look: str) -> QPushButton:
+        """It stands for a command, and leaves the keyboard with the poem."""
+        action = self.actions[name]
+        tool = button(tr(f"{name}_short"), action.trigger, look)
+        tool.setToolTip(f"{tr(name)}  {action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)}")
+        tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        tool.setCheckable(action.isCheckable())
+        tool.setChecked(action.isChecked())
+        action.toggled.connect(tool.setChecked)
+        action.enabledChanged.connect(tool.setEnabled)
+        return tool
 
     def _add(self, menu: QMenu, name: str, keys: str, act: Callable[[], object], *, on_poem: bool = True) -> QAction:
         self.actions[name] = action = menu.addAction(tr(name))
@@ -61,7 +70,8 @@ class Menus:
         window, add = self._window, partial(self._add, menu)
         exporter, stage, sidebar = window.exporter, window.writing.stage, window.sidebar
         add("new_poem", "Ctrl+N", window.begin_anew, on_poem=False)
-        add("search", "Ctrl+F", sidebar.search.setFocus, on_poem=False)
+        add("search_sessions", "Ctrl+F", partial(sidebar.search_in, sidebar.sessions), on_poem=False)
+        add("search_classics", "Ctrl+Shift+F", partial(sidebar.search_in, sidebar.classics), on_poem=False)
         add("rename", "Ctrl+T", window.rename)
         add("delete", "", lambda: sidebar.delete(window.desk.number))
         add("undo_delete", "Ctrl+Shift+T", sidebar.undo_deletion, on_poem=False)
@@ -80,8 +90,8 @@ class Menus:
 
     def _edit(self, menu: QMenu) -> None:
         page, desk, add = self._window.writing, self._window.desk, partial(self._add, menu)
-        add("undo", "Ctrl+Z", lambda: (page.composing.settle(), desk.undo()))
-        add("redo", "Ctrl+Shift+Z Ctrl+Y", lambda: (page.composing.settle(), desk.redo()))
+        add("undo", "Ctrl+Z", partial(page.retrace, desk.undo))
+        add("redo", "Ctrl+Shift+Z Ctrl+Y", partial(page.retrace, desk.redo))
         add("copy", "Ctrl+C", page.copy)
         add("paste", "Ctrl+V", page.paste)
         menu.addSeparator()
@@ -89,8 +99,9 @@ class Menus:
         add("lock_line", "Ctrl+Shift+L", lambda: page.toggle_locks(page.line))
         add("pin_next", "Ctrl+D", page.inspector.header.pin_next)
         menu.addSeparator()
-        add("go_to_entry", "Ctrl+I", lambda: (self._window.enter("write"), page.entry.text.setFocus()), on_poem=False)
+        add("go_to_entry", "Ctrl+I", self._window.go_to_entry, on_poem=False)
         add("go_to_poem", "Ctrl+G", page.stage.view.setFocus)
+        add("go_to_finding", "F4", page.stage.findings.visit_next)
         add("settings_command", "Ctrl+,", page.entry.toggle_settings, on_poem=False)
 
     def _write(self, menu: QMenu) -> None:
@@ -98,6 +109,7 @@ class Menus:
         composing, view = page.composing, page.stage.view
         add("compose_command", "Ctrl+Return Ctrl+Enter", page.starting.submit)
         add("stop", "Esc", page.escape)
+        add("next_method", "Ctrl+Shift+M", page.entry.cycle_method, on_poem=False)
         menu.addSeparator()
         add("rewrite", "Ctrl+R", page.rewrite)
         add("rewrite_rest", "Ctrl+Shift+R", lambda: composing.rewrite(view.places))
@@ -112,15 +124,17 @@ class Menus:
     def _view(self, menu: QMenu) -> None:
         window, add = self._window, partial(self._add, menu)
         for number, room in enumerate(ROOMS, 1):
-            add(f"room_{room}", f"Ctrl+Shift+F{number}", partial(window.enter, room), on_poem=False)
+            add(f"room_{room}", f"Alt+{number}", partial(window.enter, room), on_poem=False)
         add("present", "F5", window.present)
+        add("poem_alone", "F11", lambda: None, on_poem=False).setCheckable(True)
+        self.actions["poem_alone"].toggled.connect(window.hide_columns)
         menu.addSeparator()
-        for name, key in (("drafts", "F6"), ("pinyin", "F7"), ("template", "F8"), ("links", "F9")):
+        for name, key in SWITCHES.items():
             action = add(name, key, lambda: None, on_poem=False)
             action.setCheckable(True)
-            action.setChecked(getattr(window.overlays, name))
+            action.setChecked(window.is_shown(name))
             action.toggled.connect(lambda shown, name=name: window.prefer(name, "yes" if shown else "no"))
-        self._choice(menu, "compared_book", {"": tr("none")} | {book: term(book) for book in ("xinyun", "tongyun")})
+        self._choice(menu, "compared_book", {book: term(book) for book in ("xinyun", "tongyun")})
         self._choice(menu, "script", {name: tr(f"script_{name}") for name in ("typed", "simplified", "traditional")})
         menu.addSeparator()
         for number, tab in enumerate(TABS, 1):

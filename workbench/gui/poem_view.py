@@ -28,7 +28,7 @@ class PoemView(QWidget):
     def __init__(self, palette: Palette, largest: float = 56, *, editable: bool = False) -> None:
         super().__init__()
         self.colours, self.largest, self.editable = palette, largest, editable
-        self.scene = Scene(())
+        self.scene, self.shows_cursor = Scene(()), True
         self.place: Place = (0, 0)
         self.lit: Collection[Place] = ()
         self.heat: Mapping[tuple[Place, str], float] = {}
@@ -88,7 +88,7 @@ class PoemView(QWidget):
             return
         with QPainter(self) as painter:
             brush, geometry, selection = Brush(painter, self.colours), self.layout_of_cells, self.selection
-            cursor = self.place if self.hasFocus() else None
+            cursor = self.place if self.hasFocus() and self.shows_cursor else None
             emphasis = Emphasis(cursor, selection if len(selection) > 1 else (), self.lit, self.heat)
             paint_scene(brush, self.scene, geometry, emphasis)
             if cursor is None and self.editable and self.place != (0, 0):

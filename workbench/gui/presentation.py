@@ -11,13 +11,14 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from workbench.composing.values import Poem
 from workbench.figures.frames import caption, frames_of, scene_at
 from workbench.figures.palette import Palette
-from workbench.figures.scene import Overlays, poem_scene
+from workbench.figures.scansion import report_of
+from workbench.figures.scene import Overlays, notes_on, poem_scene
 from workbench.gui.findings import Legend
 from workbench.gui.playback import Playback
 from workbench.gui.poem_view import PoemView
 from workbench.gui.widgets import button, column, label, named, row, tr
 from workbench.prosody.checker import Place
-from workbench.prosody.explaining import explanations, summary
+from workbench.prosody.explaining import Explanation, summary
 
 
 class Presentation(QWidget):
@@ -27,20 +28,22 @@ class Presentation(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(tr("present"))
         self._poem, self._overlays = poem, overlays
-        self._notes, self._note = explanations(poem.report()), -1
+        self._modern_book, self._note = overlays.compared_book or "xinyun", -1
         self.hidden: set[Place] = set()
         self.playback = Playback(self)
         self.view, self.caption = PoemView(palette, largest=400), label(look="projected", centred=True)
-        self.caption.setFixedHeight(86)
+        self.caption.setFixedHeight(112)
         frames = frames_of(poem, range(len(poem.lines)))
         self.controls: dict[str, QPushButton] = {}
         for name, key in (("pinyin", "P"), ("template", "T"), ("links", "L")):
             self._control(name, key, partial(self._toggle, name)).setCheckable(True)
             self.controls[name].setChecked(getattr(overlays, name))
+        self._control("books", "B", self._compare_books).setCheckable(True)
+        self.controls["books"].setChecked(bool(overlays.compared_book))
         self._control("hide_tones", "H", self._hide_or_show).setCheckable(True)
         self._control("reveal_cell", "Space", self._reveal_cell)
         self._control("reveal_line", "Return", self._reveal_line)
-        self._control("next_finding", "F", self._next_note).setEnabled(bool(self._notes))
+        self._control("next_finding", "F", self._next_note)
         self._control("step_back", "PgUp", partial(self.playback.step, frames, False)).setEnabled(bool(frames))
         self._control("step_on", "PgDown", partial(self.playback.step, frames, True)).setEnabled(bool(frames))
         self._control("close", "Esc", self.close)
@@ -55,8 +58,14 @@ class Presentation(QWidget):
         self._refresh()
         self.view.setFocus()
 
+    @property
+    def _notes(self) -> list[Explanation]:
+        return notes_on(report_of(self._poem), self._overlays)
+
     def _control(self, name: str, key: str, act: Callable[[], object]) -> QPushButton:
-        self.controls[name] = control = button(f"{tr(name)} {key.replace('Return', 'Enter')}", act, "flat")
+        self.controls[name] = control = button(
+            f"{tr(f'{name}_short')} ({key.replace('Return', 'Enter')})", act, "switch"
+        )
         QShortcut(QKeySequence(key), self, control.click)
         control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         control.setMinimumWidth(40)
@@ -64,6 +73,11 @@ class Presentation(QWidget):
 
     def _toggle(self, name: str) -> None:
         self._overlays = replace(self._overlays, **{name: self.controls[name].isChecked()})  # type: ignore[arg-type]
+        self._refresh()
+
+    def _compare_books(self) -> None:
+        book = self._modern_book if self.controls["books"].isChecked() else ""
+        self._overlays, self._note = replace(self._overlays, compared_book=book), -1
         self._refresh()
 
     def _hide_or_show(self) -> None:
@@ -97,6 +111,7 @@ class Presentation(QWidget):
             scene = scene_at(scene, self._poem, frame, show_allowed=True)
             self.view.move_to((frame.row, max(0, frame.column)))
         self.view.show_scene(scene.without_tones(self.hidden))
+        self.view.shows_cursor = bool(self.hidden or frame)
         self.view.light(note.cells if note else ())
-        verdict = "" if self.hidden else summary(self._poem.report())
+        verdict = "" if self.hidden else summary(report_of(self._poem))
         self.caption.setText(caption(self._poem, frame) if frame else note.text if note else verdict)

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from PySide6.QtCore import QCoreApplication, QObject, QSettings, Signal
+from PySide6.QtCore import QCoreApplication, QObject, QSettings, Qt, Signal
 
 from workbench.composing.engine import Engine
 from workbench.errors import RefusalError
 from workbench.gui.worker import Worker
-from workbench.library.store import Library
 from workbench.paths import data_folder
+
+if TYPE_CHECKING:
+    from workbench.library.store import Library
 
 Result = TypeVar("Result")
 
@@ -24,21 +27,35 @@ class Keeper(QObject):
 
     def __init__(self, file: Path) -> None:
         super().__init__()
-        self.file, self._library = file, Library(file)
-        self._thread = ThreadPoolExecutor(1)
-        self._finished.connect(self._deliver)
+        self.file = file
+        self._thread, self._unanswered = ThreadPoolExecutor(1), 0
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)  # even for a job already done
 
-    def do(self, job: Callable[[Library], Result], then: Callable[[Result], object] | None = None) -> None:
-        future = self._thread.submit(job, self._library)
+    @property
+    def busy(self) -> bool:
+        return self._unanswered > 0
+
+    def do(self, job: Callable[["Library"], Result], then: Callable[[Result], object] | None = None) -> None:
+        self._unanswered += 1
+        future = self._thread.submit(lambda: job(self._library))
         future.add_done_callback(lambda done: self._finished.emit([done, then]))
 
     def flush(self) -> None:
-        """Waits for all that has been asked, and delivers the answers."""
-        self._thread.submit(lambda: None).result()
-        QCoreApplication.sendPostedEvents(self)
+        """Waits for all that has been asked, and for whatever its answers go on to ask."""
+        while self.busy:
+            self._thread.submit(lambda: None).result()
+            QCoreApplication.sendPostedEvents(self)
+
+    @cached_property
+    def _library(self) -> "Library":
+        # Imported on the library's own thread, so that the window need not wait for SQLAlchemy.
+        from workbench.library.store import Library
+
+        return Library(self.file)
 
     def _deliver(self, reply: list[Any]) -> None:
         future, then = reply
+        self._unanswered -= 1
         if isinstance(refusal := future.exception(), RefusalError):
             self.failed.emit(refusal)
         else:
@@ -47,8 +64,11 @@ class Keeper(QObject):
                 then(result)
 
 
-class Services:
+class Services(QObject):
+    warmed = Signal()  # the model has loaded
+
     def __init__(self, library: Path, engine: Engine) -> None:
+        super().__init__()
         self.engine, self.keeper = engine, Keeper(library)
         # Separate processes, so that a heatmap never queues behind a poem, nor a look-up behind a PDF.
         self.composer, self.painter, self.reader = Worker(), Worker(), Worker()
@@ -57,6 +77,15 @@ class Services:
     @property
     def workers(self) -> tuple[Worker, ...]:
         return self.composer, self.painter, self.reader
+
+    def warm_up(self) -> None:
+        self.composer.submit("warm up", self.engine.warm_up, lambda _: self.warmed.emit())
+
+    def drop_answers(self) -> None:
+        """For a window that is going away."""
+        self.keeper.flush()
+        for worker in self.workers:
+            worker.cancel()
 
     def preference(self, name: str, default: str = "") -> str:
         return str(self.preferences.value(name, default, str))

@@ -2,21 +2,20 @@
 
 from datetime import date, datetime
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QLineEdit, QListWidgetItem, QMenu, QTabWidget, QWidget
+from PySide6.QtWidgets import QListWidgetItem, QMenu, QTabWidget, QWidget
 
-from workbench.corpus.classics import classics
-from workbench.corpus.scripts import plain_text
 from workbench.gui.desk import Desk
+from workbench.gui.lists import VALUE, CardList
 from workbench.gui.services import Keeper
-from workbench.gui.widgets import VALUE, add_item, button, column, exclusive, holder, label, listing, named, row, tr
+from workbench.gui.shelf import Classic, search_classics
+from workbench.gui.widgets import button, column, exclusive, holder, label, line_edit, named, row, tr
 from workbench.library.session import Listing
-from workbench.prosody.checker import FAULTS, LICENCES, check
-from workbench.prosody.explaining import scheme_label, term
+from workbench.prosody.metre import BLANK
 
 ROOMS = ("write", "exercises", "marking")
-MOST_LISTED = 200
+MOST_LISTED = 150
 
 
 class Sidebar(QWidget):
@@ -31,12 +30,13 @@ class Sidebar(QWidget):
         named(self, "sidebar")
         self._keeper, self._desk = keeper, desk
         self._deleted: list[int] = []
-        self._listed: tuple[object, ...] = ()
+        self._listed: object = None
         self._showing_deleted = False
         self.rooms, rooms_row = exclusive(self, [tr(f"room_{room}") for room in ROOMS], "flat")
-        self.search = QLineEdit(placeholderText=tr("search"), accessibleName=tr("search"), clearButtonEnabled=True)
-        self.sessions, self.classics, self.shelves = listing(), listing(), QTabWidget()
-        self.sessions.setAccessibleName(tr("sessions"))
+        self.search = line_edit(tr("search"))
+        self.search.setClearButtonEnabled(True)
+        self.sessions, self.classics, self.shelves = CardList(tr("sessions")), CardList(tr("classics")), QTabWidget()
+        self.classics.hint = tr("no_match")
         self.shelves.addTab(self.sessions, tr("sessions"))
         self.shelves.addTab(self.classics, tr("classics"))
         self.undo = button(tr("undo"), self.undo_deletion)
@@ -44,8 +44,8 @@ class Sidebar(QWidget):
         self._undo_bar.hide()
         self.new = button(tr("new"), self.new_wanted.emit)
         top = row(label("推敲", "brand", wrap=False), None, self.new)
-        self.setLayout(column(top, rooms_row, self.search, (self.shelves, 1), self._undo_bar, margin=10, spacing=8))
-        self.setFixedWidth(214)
+        self.setLayout(column(top, rooms_row, self.search, (self.shelves, 1), self._undo_bar, margin=8, spacing=8))
+        self.setFixedWidth(204)
 
         self.search.textChanged.connect(self.reload)
         self.search.returnPressed.connect(lambda: self.shelves.currentWidget().setFocus())
@@ -61,15 +61,23 @@ class Sidebar(QWidget):
             (Qt.Key.Key_F2, self._rename_current),
         ):
             QShortcut(QKeySequence(key), self.sessions, act, context=Qt.ShortcutContext.WidgetShortcut)
-        desk.saved.connect(self.reload)
+        # Listing again after every keystroke would hold up the next one.
+        self._relist = QTimer(self, singleShot=True, interval=250)
+        self._relist.timeout.connect(self.reload)
+        desk.saved.connect(self._note_saving)
         desk.opened.connect(self._mark_current)
 
     def reload(self) -> None:
         query, deleted = self.search.text(), self._showing_deleted
         if self.shelves.currentWidget() is self.classics:
-            self._list_classics(plain_text(query).split())
+            self._keeper.do(lambda _: search_classics(query), self._list_classics)
         else:
             self._keeper.do(lambda library: library.search(query, deleted=deleted, limit=MOST_LISTED), self._list)
+
+    def search_in(self, shelf: QWidget) -> None:
+        self.shelves.setCurrentWidget(shelf)
+        self.search.setFocus()
+        self.search.selectAll()
 
     def show_deleted(self, showing: bool) -> None:
         """Choosing a deleted session brings it back."""
@@ -88,6 +96,12 @@ class Sidebar(QWidget):
     def undo_deletion(self) -> None:
         if self._deleted:
             self._restore(self._deleted.pop())
+
+    def _note_saving(self) -> None:
+        if self.sessions.currentRow() < 0 and self.sessions.isVisible():  # a new session appears at once
+            self.reload()
+        else:
+            self._relist.start()
 
     def _restore(self, number: int) -> None:
         self._deleted = [other for other in self._deleted if other != number]
@@ -115,20 +129,18 @@ class Sidebar(QWidget):
         menu.popup(self.cursor().pos())
 
     def _list(self, found: list[Listing]) -> None:
-        rows = [(_day(session.updated), session.session, session.title) for session in found]
-        if self._listed != (listed := (*rows, self.search.text())):
-            self._listed = listed
+        rows = [(_day(session.updated), session.session, session.title, _glimpse(session)) for session in found]
+        self.sessions.hint = tr("no_match" if self.search.text() or self._showing_deleted else "no_sessions")
+        if self._listed != rows:
+            self._listed = rows
             self.sessions.clear()
-            for index, (day, number, title) in enumerate(rows):
+            for index, (day, number, title, glimpse) in enumerate(rows):
                 if not index or day != rows[index - 1][0]:
-                    self._add_note(day)
-                add_item(self.sessions, title[:24], number)
-            if not rows or len(rows) == MOST_LISTED:
-                self._add_note(tr("more_sessions" if rows else "no_match" if self.search.text() else "no_sessions"))
+                    self.sessions.add_note(day)
+                self.sessions.add_card(title, glimpse, number)
+            if len(rows) == MOST_LISTED:
+                self.sessions.add_note(tr("more_sessions"))
         self._mark_current()
-
-    def _add_note(self, text: str) -> None:
-        add_item(self.sessions, text).setFlags(Qt.ItemFlag.NoItemFlags)
 
     def _mark_current(self) -> None:
         numbers = [self.sessions.item(index).data(VALUE) for index in range(self.sessions.count())]
@@ -136,17 +148,15 @@ class Sidebar(QWidget):
         with QSignalBlocker(self.sessions):
             self.sessions.setCurrentRow(numbers.index(number) if number and number in numbers else -1)
 
-    def _list_classics(self, words: list[str]) -> None:
+    def _list_classics(self, found: list[Classic]) -> None:
         self.classics.clear()
-        for index, (lines, title, author) in enumerate(classics()):
-            report = check(lines)
-            kinds = dict.fromkeys(term(finding.kind, "zh") for finding in report.of_kinds(FAULTS + LICENCES))
-            scheme = scheme_label(report.scheme, "zh").replace(" · ", "") if report.scheme else ""
-            text = "\n".join(filter(None, (f"{title} · {author}", f"　{scheme}", *(f"　{kind}" for kind in kinds))))
-            # 拗救 is the teacher's word for all four licences that it covers.
-            searched = text + "".join(lines) + " 拗救" * bool(report.of_kinds(["teao", "zijiu", "xiaoao", "daao"]))
-            if all(word in plain_text(searched) for word in words):
-                add_item(self.classics, text, index)
+        for classic in found:
+            self.classics.add_card(classic.title, classic.details, classic.number)
+
+
+def _glimpse(session: Listing) -> list[str]:
+    """A line that the title does not show, to tell poems on the same first line apart."""
+    return [line for line in session.lines if BLANK not in line and line != session.title][:1]
 
 
 def _day(moment: float) -> str:

@@ -1,22 +1,23 @@
 """The middle of the window: the poem with its title, verdict and findings, and any second poem beside it."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from workbench.composing.values import Poem
 from workbench.corpus.scripts import simplify
 from workbench.figures.frames import caption, scene_at
 from workbench.figures.palette import Palette
-from workbench.figures.scene import Overlays, Scene, difference_scene, poem_scene, report_scene
+from workbench.figures.scansion import report_of
+from workbench.figures.scene import Overlays, Scene, difference_scene, notes_on, poem_scene, report_scene
 from workbench.gui.aside import Aside
 from workbench.gui.desk import Desk
 from workbench.gui.findings import Findings, Legend
 from workbench.gui.playback import Playback
 from workbench.gui.poem_view import PoemView
-from workbench.gui.widgets import column, holder, label, row, tr
+from workbench.gui.widgets import column, holder, label, line_edit, recolour, row, tr
 from workbench.library.session import MAX_TITLE
 from workbench.prosody.checker import Report
-from workbench.prosody.explaining import Explanation, book_differences, explanations, summary, term
+from workbench.prosody.explaining import Explanation, summary, term
 
 
 class Stage(QWidget):
@@ -24,24 +25,26 @@ class Stage(QWidget):
 
     def __init__(self, desk: Desk, palette: Palette) -> None:
         super().__init__()
-        self._desk = desk
+        self._desk, self._palette = desk, palette
         self.overlays = Overlays()
         self.sources: dict[str, tuple[str, str]] = {}  # line -> author and title
         self.fragment: Report | None = None  # text that is not yet a poem, shown in the desk's stead
         self.playback = Playback(self)
-        self.title = QLineEdit(objectName="title", placeholderText=tr("untitled"), maxLength=MAX_TITLE)
+        self.title = line_edit(tr("untitled"), "title", longest=MAX_TITLE)
         self.title.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.summary = label(look="quiet", centred=True)
         self.view, self.aside = PoemView(palette, editable=True), Aside(palette)
         self.view.setAccessibleName(tr("poem"))
-        self.findings, self.tools = Findings(palette), row(spacing=0)
+        self.findings, self.tools, self.switches = Findings(palette), row(spacing=4), row(spacing=2)
+        self._tool_bar = holder(row(None, self.tools, None))
         self._inspected = self.view
         poems = row((column(self.summary, (self.view, 1), margin=4), 1), (self.aside, 1), spacing=0)
-        parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, objectName="stage")
-        parts.addWidget(holder(column(self.title, (poems, 1), Legend(palette), self.tools, spacing=2)))
-        parts.addWidget(holder(row((self.findings, 1), (self.aside.controls, 1))))
-        parts.setSizes([1060, 190])
-        self.setLayout(column(parts))
+        bars = column(self._tool_bar, self.aside.controls, margin=4, spacing=0)
+        parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=5)
+        parts.addWidget(holder(column(self.title, (poems, 1), bars, spacing=0)))
+        parts.addWidget(holder(row((self.findings, 1), (self.aside.changes, 1))))
+        parts.setSizes([1060, 180])
+        self.setLayout(column((parts, 1), row((Legend(palette), 1), self.switches), spacing=2))
 
         desk.opened.connect(self._clear)
         desk.changed.connect(self.refresh)
@@ -50,8 +53,8 @@ class Stage(QWidget):
         self.aside.revised.connect(self.refresh)
         self.title.textEdited.connect(lambda title: desk.annotate(title, desk.notes))
         self.title.returnPressed.connect(self.view.setFocus)
-        self.findings.chosen.connect(self.view.light)
-        self.findings.activated.connect(self.go_to)
+        self.findings.chosen.connect(lambda cells: self.inspected[0].light(cells))
+        self.findings.entered_at.connect(lambda place: self.go_to(place, self.inspected[0]))
         for view in (self.view, self.aside.view):
             view.moved.connect(lambda view=view: self._inspect(view))
         self._clear()
@@ -63,31 +66,34 @@ class Stage(QWidget):
             return self.aside.view, self.aside.poem
         return self.view, self._desk.poem
 
-    def go_to(self, place: tuple[int, int]) -> None:
-        self.view.setFocus()
-        self.view.move_to(place)
+    def go_to(self, place: tuple[int, int], view: PoemView | None = None) -> None:
+        view = view or self.view
+        view.setFocus()
+        view.move_to(place)
 
     def refresh(self) -> None:
         poem, other = self._desk.poem, self.aside.poem
-        report = self.fragment or poem.report()
+        report = self.fragment or report_of(poem)
         self._show_scenes()
         self.view.light(())
         self.summary.setText("" if self.fragment else self._summary(poem, report))
+        recolour(self.summary, self._palette.fault if report.verdict == "irregular" else "")
+        self._tool_bar.setVisible(other is None)
         if other and self.aside.role == "rival":
-            self.aside.heading.setText(self._summary(other, other.report()))
+            self.aside.heading.setText(self._summary(other, report_of(other)))
         elif other and self.aside.role == "proposal":
-            self.aside.heading.setText(f"{tr('proposal')} · {term(other.report().verdict)}")
+            self.aside.heading.setText(f"{tr('proposal')} · {term(report_of(other).verdict)}")
         self.show_notes()
         self.looked.emit()
 
     def show_notes(self) -> None:
         if not self.playback.frame:
-            self.findings.show_notes([] if self.fragment else self._notes(self._desk.poem.report()))
+            report = report_of(self.inspected[1])
+            hint = tr("no_findings") if report.verdict == "regular" else ""
+            self.findings.show_notes([] if self.fragment else self._notes(report), hint)
 
     def _notes(self, report: Report) -> list[Explanation]:
-        notes = explanations(report)
-        if compared := self.overlays.other_book(report.book):
-            notes = book_differences(report, compared) + notes
+        notes = notes_on(report, self.overlays)
         known: dict[tuple[str, str], list[int]] = {}
         for line_number, line in enumerate(report.lines):
             if line in self.sources:
@@ -134,7 +140,7 @@ class Stage(QWidget):
         place = (frame.row, max(0, frame.column))
         if self.playback.playing:
             self.summary.setText(tr("polishing" if frame.phase == "polish" else "drafting", line=frame.row + 1))
-            self.findings.show_notes([])
+            self.findings.show_notes([], tr("playing_hint"))
         else:
             self.findings.show_notes([Explanation("doubt", caption(self._desk.poem, frame), (place,))], bare=True)
         if frame.phase == "polish" or not self.playback.playing:
@@ -142,8 +148,11 @@ class Stage(QWidget):
         return None
 
     def _inspect(self, view: PoemView) -> None:
-        self._inspected = view
-        self.view.light(())
+        if view is not self._inspected:
+            self._inspected.light(())
+            self._inspected = view
+            self.show_notes()
+        view.light(())
         self.looked.emit()
 
     def _clear(self) -> None:

@@ -72,8 +72,8 @@ class Starting(QObject):
         self._previewing = True
         self._desk.show(poem, title[:MAX_TITLE], author)
         self._previewing, self._refusal = False, refusal
-        if refusal and (lines := [line[:14] for line in loose_lines(order.text)[:8] if line]):
-            self._stage.fragment = check(lines, settings.book)
+        if refusal and (typed := [line[:14] for line in loose_lines(order.text)[:8] if line]):
+            self._stage.fragment = check(typed, settings.book)
             self._stage.refresh()
         self.said.emit(str(refusal or ""), False)
 
@@ -82,6 +82,8 @@ class Starting(QObject):
         if refusal := self._refusal or (RefusalError("empty") if self.idle and not wishes else None):
             self.said.emit(str(refusal), True)
         else:
+            self._entry.text.setCursorPosition(0)  # a whole poem is known by its beginning
+            self._entry.fold_away()
             self._composing.compose()
 
     def _blank(self) -> Poem:

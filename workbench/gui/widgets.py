@@ -8,14 +8,15 @@ from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
+    QCheckBox,
     QComboBox,
     QFileDialog,
     QHBoxLayout,
     QLabel,
     QLayout,
-    QListWidget,
-    QListWidgetItem,
+    QLineEdit,
     QPushButton,
+    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
@@ -24,7 +25,6 @@ from workbench.language import say
 
 Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # None is a stretch
-VALUE = Qt.ItemDataRole.UserRole
 
 
 def tr(key: str, **facts: object) -> str:
@@ -38,14 +38,42 @@ def named(widget: QWidget, name: str) -> None:
 
 
 def label(text: str = "", look: str = "", *, centred: bool = False, wrap: bool = True) -> QLabel:
-    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap, objectName=look)
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setObjectName(look)
     if centred:
         widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return widget
 
 
+def recolour(widget: QLabel, colour: str) -> None:
+    """No colour is the theme's own. Restyling is slow, so it is done only for a change."""
+    if widget.styleSheet() != (style := colour and f"color: {colour}"):
+        widget.setStyleSheet(style)
+
+
+def line_edit(hint: str, look: str = "", *, longest: int = 32767) -> QLineEdit:
+    widget = QLineEdit(placeholderText=hint, maxLength=longest)
+    widget.setObjectName(look)
+    widget.setAccessibleName(hint)
+    return widget
+
+
+def tick_box(text: str, tip: str = "") -> QCheckBox:
+    widget = QCheckBox(text)
+    widget.setToolTip(tip)
+    return widget
+
+
+def number_box(name: str, least: int, most: int) -> QSpinBox:
+    widget = QSpinBox(minimum=least, maximum=most)
+    widget.setAccessibleName(name)
+    widget.setKeyboardTracking(False)
+    return widget
+
+
 def button(text: str, pressed: Callable[[], object] | None = None, look: str = "") -> QPushButton:
-    widget = QPushButton(text, objectName=look, autoDefault=True)
+    widget = QPushButton(text, autoDefault=True)
+    widget.setObjectName(look)
     if pressed:
         widget.clicked.connect(lambda: pressed())
     return widget
@@ -62,30 +90,10 @@ def exclusive(parent: QWidget, texts: list[str], look: str = "") -> tuple[QButto
 
 
 def combo(choices: Mapping[str, str] | Mapping[int, str]) -> QComboBox:
-    widget = QComboBox()
+    widget = QComboBox(maxVisibleItems=20)
     for value, text in choices.items():
         widget.addItem(text, value)
     return widget
-
-
-def listing(look: str = "", *, flowing: bool = False) -> QListWidget:
-    """A list whose items wrap or, if `flowing`, run on like words."""
-    widget = QListWidget(objectName=look)
-    widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    widget.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-    widget.setResizeMode(QListWidget.ResizeMode.Adjust)
-    widget.setTextElideMode(Qt.TextElideMode.ElideNone)
-    widget.setWordWrap(not flowing)
-    if flowing:
-        widget.setFlow(QListWidget.Flow.LeftToRight)
-        widget.setWrapping(True)
-    return widget
-
-
-def add_item(widget: QListWidget, text: str, value: int | str | None = None) -> QListWidgetItem:
-    item = QListWidgetItem(text, widget)
-    item.setData(VALUE, value)
-    return item
 
 
 def row(*parts: Part, spacing: int = 6, margin: int = 0) -> QHBoxLayout:

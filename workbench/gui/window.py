@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, Signal
+from PySide6.QtCore import QByteArray, QEvent, QSize, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -15,11 +15,11 @@ from workbench.gui.desk import Desk
 from workbench.gui.exercises_page import ExercisesPage
 from workbench.gui.exporting import Exporter
 from workbench.gui.marking_page import MarkingPage
-from workbench.gui.menus import Menus
+from workbench.gui.menus import SWITCHES, Menus
 from workbench.gui.presentation import Presentation
 from workbench.gui.services import Services
 from workbench.gui.sidebar import ROOMS, Sidebar
-from workbench.gui.widgets import holder, label, row, tr
+from workbench.gui.widgets import holder, label, recolour, row, tr
 from workbench.gui.writing_page import WritingPage
 from workbench.library.session import MAX_TITLE
 from workbench.prosody.text import Verse
@@ -32,7 +32,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.services, self.desk, self._palette = services, desk, palette
         self.presentation: Presentation | None = None
-        self._warned = False
+        self._warned, self._trouble = False, tr("not_saved")
         self.exporter = Exporter(self, services, desk, palette)
         self.sidebar, self.writing = Sidebar(services.keeper, desk), WritingPage(services, desk, palette)
         self.exercises = ExercisesPage(services, self.exporter, palette)
@@ -46,28 +46,30 @@ class MainWindow(QMainWindow):
         self.writing.stage.overlays = self.overlays
         self.menus = Menus(self)
         self.setWindowTitle("Tuiqiao 推敲")
-        self.resize(1280, 720)
+        self.resize(QSize(1280, 720).boundedTo(self.screen().availableSize()))
         self.restoreGeometry(QByteArray.fromHex(services.preference("geometry").encode()))
         self._connect()
         self.enter("write")
-        self.sidebar.reload()
 
     @property
     def overlays(self) -> Overlays:
         preference = self.services.preference
-        shown = (
-            preference(name, "yes" if name == "drafts" else "") == "yes"
-            for name in ("drafts", "pinyin", "template", "links")
-        )
-        drafts, pinyin, template, links = shown
-        return Overlays(drafts, pinyin, template, links, preference("compared_book"), preference("script", "typed"))
+        drafts, pinyin, template, links, books = map(self.is_shown, SWITCHES)
+        compared = preference("compared_book", "xinyun") if books else ""
+        return Overlays(drafts, pinyin, template, links, compared, preference("script", "typed"))
+
+    @property
+    def room(self) -> str:
+        return ROOMS[self._rooms.currentIndex()]
+
+    def is_shown(self, switch: str) -> bool:
+        return self.services.preference(switch, "yes" if switch == "drafts" else "no") == "yes"
 
     def say(self, text: str, is_error: bool = False) -> None:
-        ticket = self.desk.ticket
-        if not text and ticket and ticket.failed:  # this warning stays for as long as it is true
-            text, is_error = tr("not_saved"), True
+        if not text and self.desk.unsaved:  # this warning stays for as long as it is true
+            text, is_error = self._trouble, True
         self.message.setText(text)
-        self.message.setStyleSheet(f"color: {self._palette.fault}" if is_error else "")
+        recolour(self.message, self._palette.fault if is_error else "")
 
     def enter(self, room: str) -> None:
         index = ROOMS.index(room)
@@ -87,10 +89,18 @@ class MainWindow(QMainWindow):
             self.writing.stage.overlays = self.overlays
             self.writing.stage.refresh()
 
-    def begin_anew(self) -> None:
+    def hide_columns(self, hidden: bool) -> None:
+        for side in (self.sidebar, self.writing.inspector):
+            side.setHidden(hidden)
+
+    def go_to_entry(self) -> None:
         self.enter("write")
-        self.writing.starting.clear()
         self.writing.entry.text.setFocus()
+        self.writing.entry.text.selectAll()
+
+    def begin_anew(self) -> None:
+        self.writing.starting.clear()
+        self.go_to_entry()
 
     def open_session(self, number: int) -> None:
         self.enter("write")
@@ -121,17 +131,25 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.remember()
-        if self.desk.ticket and self.desk.ticket.failed and not self._warned:
+        if (self.desk.unsaved or self.exporter.busy) and not self._warned:
             self._warned = True
-            self.say(tr("close_unsaved"), True)
+            self.say(tr("close_exporting" if self.exporter.busy else "close_unsaved"), True)
             event.ignore()
+
+    def changeEvent(self, event: QEvent) -> None:
+        """Coming back to this window, the poet may have worked in another."""
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.desk.number:
+            self.desk.catch_up()
+            self.sidebar.reload()
+        super().changeEvent(event)
 
     def _connect(self) -> None:
         sidebar, services = self.sidebar, self.services
         self.writing.said.connect(self.say)
         self.exporter.said.connect(self.say)
         self.exporter.imported.connect(self._show_imported)
-        services.keeper.failed.connect(self._show_refusal)
+        services.keeper.failed.connect(self._show_library_refusal)
+        self.desk.saved.connect(self._end_trouble)
         for helper in (services.painter, services.reader):
             helper.refused.connect(self._show_helper_refusal)
             helper.died.connect(self._helper_died)
@@ -140,7 +158,9 @@ class MainWindow(QMainWindow):
         sidebar.session_chosen.connect(self.open_session)
         sidebar.classic_chosen.connect(self._open_classic)
         sidebar.rename_wanted.connect(self.rename)
-        sidebar.deleted.connect(lambda number: number == self.desk.number and self.writing.starting.clear())
+        sidebar.deleted.connect(self._clear_deleted)
+        self.writing.welcome.classics_wanted.connect(self._study)
+        self.marking.said.connect(self.say)
         self.marking.poem_chosen.connect(self.open_verse)
         self.writing.inspector.attention.export_wanted.connect(self.exporter.chart)
         self.writing.stage.looked.connect(self._enable_commands)
@@ -151,18 +171,34 @@ class MainWindow(QMainWindow):
         for action in self.menus.poem_actions:
             action.setEnabled(usable)
 
+    def _clear_deleted(self, number: int) -> None:
+        if number == self.desk.number:
+            self.writing.starting.clear()
+
     def _open_classic(self, index: int) -> None:
         self.open_verse(classics()[index], self.desk.poem.settings.book)
+
+    def _study(self) -> None:
+        """The first of the classics, with all that explains it switched on."""
+        for switch in ("template", "links"):
+            self.menus.actions[switch].setChecked(True)
+        self.sidebar.search_in(self.sidebar.classics)
+        self._open_classic(0)
 
     def _show_imported(self, number: int) -> None:
         self.open_session(number)
         self.sidebar.reload()
 
-    def _show_refusal(self, refusal: RefusalError) -> None:
-        self.say(str(refusal), True)
+    def _show_library_refusal(self, refusal: RefusalError) -> None:
+        self._trouble = f"{tr('not_saved')} {refusal}"
+        self.say(self._trouble if self.desk.unsaved else str(refusal), True)
+
+    def _end_trouble(self) -> None:
+        if self.message.text() == self._trouble:
+            self.say("")
 
     def _show_helper_refusal(self, channel: str, refusal: RefusalError) -> None:
-        self._show_refusal(refusal)
+        self.say(str(refusal), True)
 
     def _helper_died(self) -> None:
         self.say(tr("helper_died"), True)

@@ -1,10 +1,7 @@
 """Runs functions in another process, so that the window never waits, and brings it back if it dies."""
 
 import multiprocessing
-import os
-import signal
 import threading
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -13,7 +10,8 @@ from typing import Any, NamedTuple, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from workbench.errors import RefusalError
-from workbench.language import current_language, use_language
+from workbench.gui.serving import serve
+from workbench.language import current_language
 
 Result = TypeVar("Result")
 
@@ -76,7 +74,7 @@ class Worker(QObject):
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
+        self.process = context.Process(target=serve, args=(theirs,), daemon=True)
         self.process.start()
         theirs.close()
         self._listener = threading.Thread(target=self._listen, args=(self._pipe,), daemon=True)
@@ -100,21 +98,3 @@ class Worker(QObject):
         elif job and wanted:
             job.then(reply[0])
         self._advance()
-
-
-def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(5)  # on two cores, the window goes first
-    with suppress(EOFError, OSError):
-        while True:
-            language, call = pipe.recv()
-            use_language(language)
-            try:
-                result = call()
-            except RefusalError as refusal:
-                result = refusal
-            except Exception as error:
-                traceback.print_exc()
-                result = RefusalError("unexpected", cause=repr(error))
-            pipe.send([result])

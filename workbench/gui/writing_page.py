@@ -31,20 +31,21 @@ class WritingPage(QSplitter):
     said = Signal(str, bool)  # a message, and whether it is an error
 
     def __init__(self, services: Services, desk: Desk, palette: Palette) -> None:
-        super().__init__(childrenCollapsible=False, handleWidth=1)
+        super().__init__(childrenCollapsible=False, handleWidth=5)
         self._services, self._desk = services, desk
         self.entry, self.welcome, self.stage = Entry(), Welcome(), Stage(desk, palette)
         self.inspector = Inspector(services, desk, palette)
         self.composing = Composing(services, desk, self.entry, self.stage)
         self.starting = Starting(desk, self.entry, self.stage, self.composing)
         self._middle = QStackedWidget()
+        self._middle.setMinimumHeight(260)  # or unfolding the settings would push the window off a small screen
         self._middle.addWidget(self.welcome)
         self._middle.addWidget(self.stage)
-        self.centre = column(self.entry, (self._middle, 1), margin=12, spacing=2)
+        self.centre = column(self.entry, (self._middle, 1), margin=10, spacing=0)
         self.addWidget(holder(self.centre, "page"))
         self.addWidget(self.inspector)
         self.setStretchFactor(0, 1)
-        self.setSizes([640, 436])
+        self.setSizes([660, 415])
         self._lookup = QTimer(self, singleShot=True, interval=300)
         self._connect()
 
@@ -59,6 +60,12 @@ class WritingPage(QSplitter):
         """Stops whatever is going on, and goes back to the poem."""
         self.composing.stop()
         self.stage.view.setFocus()
+
+    def retrace(self, step: Callable[[], None]) -> None:
+        """Undo or redo, from the finished poem."""
+        self.composing.settle()
+        self.said.emit("", False)
+        step()
 
     def rewrite(self) -> None:
         """The selection if there is one, else the cursor's line."""
@@ -100,7 +107,8 @@ class WritingPage(QSplitter):
 
     def _edit(self, edit: Callable[[Poem, list[Place]], tuple[Poem, Place]], *, apart: bool = False) -> None:
         if self.stage.fragment:
-            return self.entry.text.setFocus()
+            self.entry.text.setFocus()
+            return None
         try:
             poem, place = edit(self._desk.poem, self.stage.view.selection)
         except RefusalError as refusal:

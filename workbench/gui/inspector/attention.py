@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QRectF, QTimer, Signal
+from PySide6.QtCore import QEvent, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from workbench.composing.values import Poem, Working
+from workbench.errors import RefusalError
 from workbench.figures.brush import Brush
 from workbench.figures.palette import Palette
 from workbench.figures.panels import LABEL, TITLE, Chart, Label, Panel, fitted, line_panels, poem_panel
@@ -74,12 +75,16 @@ class AttentionPanel(QWidget):
         self.view, self.readout, self._scroll = ChartView(palette), label(look="quiet"), QScrollArea()
         self.export = button(tr("export"), lambda: self.export_wanted.emit(self.view.chart), "flat")
         self._scroll.setWidget(self.view)
+        self._scroll.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.readout.setFixedHeight(58)
-        self.setLayout(column(row(scope_row, None, self.export), (self._scroll, 1), self.readout, spacing=2))
+        self.readout.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.readout.setIndent(6)
+        self.setLayout(column(row(scope_row, None, self.export, margin=4), (self._scroll, 1), self.readout, spacing=2))
         self._resized = QTimer(self, singleShot=True, interval=100)
         self._resized.timeout.connect(self._draw)
         self.scope.idToggled.connect(self._draw)
         self.view.pointed.connect(self._read_cell)
+        services.composer.refused.connect(self._show_refusal)
 
     def show_focus(self, focus: Focus) -> None:
         self._focus = focus
@@ -103,11 +108,11 @@ class AttentionPanel(QWidget):
         """The model's own record if the line is still as it wrote it; else its reading of the line, once asked for."""
         assert self._focus is not None
         poem = self._focus.poem
-        if (own := poem.current_working(line)) or BLANK in poem.lines[line]:
+        if (own := poem.current_working(line)) or BLANK in poem.lines[line] or not line:
             return own
         if self._observed and self._observed.lines[: line + 1] == poem.lines[: line + 1]:
             return self._observed.current_working(line)
-        if self._asked != poem.lines and line:
+        if self._asked != poem.lines:
             self._asked = poem.lines
             self._services.composer.submit("observe", partial(self._services.engine.observe, poem), self._take_observed)
         return None
@@ -117,17 +122,25 @@ class AttentionPanel(QWidget):
         if self._focus:
             self.show_focus(self._focus)
 
+    def _show_refusal(self, channel: str, refusal: RefusalError) -> None:
+        if channel == "observe":
+            self.readout.setText(str(refusal))
+
     def _draw(self) -> None:
         if (focus := self._focus) is None:
             return
-        rows = range(len(focus.poem.lines)) if self.scope.checkedId() else [focus.place[0]]
+        # A first line that the poet gave has nothing to look at, so it is shown being looked at by the second.
+        shown = focus.place[0] or (0 if focus.poem.current_working(0) else 1)
+        rows = range(len(focus.poem.lines)) if self.scope.checkedId() else [shown]
         workings = [working for line in rows if (working := self._working(line))]
         panels: tuple[Panel, ...] = ()
         if workings:
             panels = (
                 poem_panel(workings, focus.script) if self.scope.checkedId() else line_panels(workings[0], focus.script)
             )
-        chart = fitted(panels, _caption(workings), self._scroll.width() - 10) if panels else None
+        elif self._services.composer.is_busy("observe"):
+            return  # the last picture stays until the next is known, rather than blinking at each keystroke
+        chart = fitted(panels, _caption(workings), self._scroll.width() - 8) if panels else None
         self.export.setEnabled(chart is not None)
         if chart != self._wanted:
             self._wanted = chart

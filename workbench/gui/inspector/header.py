@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from workbench.corpus.scripts import in_script
 from workbench.figures.palette import Palette
+from workbench.figures.scansion import cells_in, report_of
 from workbench.gui.inspector.focus import Focus
-from workbench.gui.widgets import button, column, label, row, tr
+from workbench.gui.widgets import button, column, label, recolour, row, tr
 from workbench.prosody.books import Reading
-from workbench.prosody.cells import cells_of, pinyin_of
+from workbench.prosody.cells import pinyin_of
 from workbench.prosody.checker import entries_of
 from workbench.prosody.explaining import reading_label
 from workbench.prosody.metre import BLANK
@@ -27,7 +28,7 @@ class CharacterHeader(QWidget):
         self.character, self.reading = label(look="character", centred=True), label(look="large", wrap=False)
         self.remark = label(look="quiet", wrap=False)
         self.character.setFixedWidth(62)
-        self.choices: list[QPushButton] = [button("", look="flat") for _ in range(MOST_READINGS)]
+        self.choices: list[QPushButton] = [button("", look="reading") for _ in range(MOST_READINGS)]
         for index, choice in enumerate(self.choices):
             choice.setCheckable(True)
             choice.setToolTip(tr("pin_tip"))
@@ -35,7 +36,7 @@ class CharacterHeader(QWidget):
             choice.clicked.connect(lambda on, index=index: self.pinned.emit(self._readings[index] if on else None))
             choice.hide()
         facts = column(
-            None, row(self.reading, self.remark, None, spacing=10), row(*self.choices, None, spacing=0), None, spacing=0
+            None, row(self.reading, self.remark, None, spacing=10), row(*self.choices, None, spacing=3), None, spacing=0
         )
         self.setLayout(row(self.character, (facts, 1)))
         self.setFixedHeight(68)
@@ -48,11 +49,11 @@ class CharacterHeader(QWidget):
 
     def show_focus(self, focus: Focus) -> None:
         poem, (line, place), book = focus.poem, focus.place, focus.poem.settings.book
-        cell = cells_of(poem.report())[line][place]
+        cell = cells_in(report_of(poem))[line][place]
         listed = entries_of(poem.lines, book, {})[line][place]
         self._readings, self._pin = listed.possible[:MOST_READINGS], poem.pinned.get(focus.place)
         self.character.setText(in_script(poem.lines[line], focus.script)[place].replace(BLANK, "□"))
-        self.character.setStyleSheet(f"color: {self._palette.of_tone(cell.tone)}")
+        recolour(self.character, self._palette.of_tone(cell.tone))
         self.reading.setText(f"{cell.pinyin}  {reading_label(cell.reading)}" if cell.reading else cell.pinyin)
         remarks = {
             "empty_cell": cell.character == BLANK,

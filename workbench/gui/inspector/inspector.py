@@ -34,11 +34,11 @@ class Inspector(QWidget):
         for name in TABS:
             self.tabs.addTab(getattr(self, name), tr(f"tab_{name}"))
         self.tabs.currentChanged.connect(self._show_tab)
-        self._panels = holder(column(self.header, (self.tabs, 1), margin=8, spacing=2))
+        self._panels = holder(column(self.header, (self.tabs, 1), margin=4, spacing=2))
         steps = [
             column(label(tr(f"intro_{step}"), "large"), label(tr(f"intro_{step}_text"), "quiet")) for step in _INTRO
         ]
-        self._intro = holder(column(None, *steps, None, spacing=30, margin=56))
+        self._intro = holder(column(None, *steps, None, spacing=30, margin=44))
         self.setLayout(column(self._intro, self._panels))
 
     def show_focus(self, focus: Focus | None) -> None:

@@ -3,14 +3,16 @@
 from functools import partial
 from html import escape
 
-from PySide6.QtWidgets import QComboBox, QLineEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from workbench.corpus.scripts import is_traditional, plain_text, simplify
 from workbench.figures.palette import Palette
+from workbench.figures.scansion import report_of
+from workbench.figures.typeface import can_show
 from workbench.gui import jobs
 from workbench.gui.inspector.focus import Focus
 from workbench.gui.services import Services
-from workbench.gui.widgets import column, label, row, tr
+from workbench.gui.widgets import column, combo, label, line_edit, row, tr
 from workbench.prosody.books import Reading, entry, rhymes_of
 from workbench.prosody.cleaning import is_han, words_of
 from workbench.prosody.explaining import reading_label
@@ -21,7 +23,7 @@ class _LookUp(QWidget):
         super().__init__()
         self._reader, self._palette, self._traditional = services.reader, palette, False
         self._seen: object = None
-        self.query, self.results = QLineEdit(placeholderText=hint, accessibleName=hint, maxLength=7), QTextBrowser()
+        self.query, self.results = line_edit(hint, longest=7), QTextBrowser()
         self.setFocusProxy(self.query)
 
     def _is_new(self, focus: Focus) -> bool:
@@ -36,11 +38,13 @@ class _LookUp(QWidget):
         return word if is_han(word) else ""
 
     def _in_script(self, text: str) -> str:
-        return text if self._traditional else simplify(text)
+        """Some rare characters have a simplified form that no common font draws."""
+        simplified = "" if self._traditional else simplify(text)
+        return simplified if simplified and can_show(simplified) else text
 
     def _section(self, heading: str, counts: jobs.Counts) -> str:
-        words = dict.fromkeys(self._in_script(word) for word, _ in counts)
-        return f"{self._quiet(heading)}<p style='font-size:20px'>{escape(' '.join(words))}</p>" if counts else ""
+        words = filter(can_show, dict.fromkeys(self._in_script(word) for word, _ in counts))
+        return f"{self._quiet(heading)}<p style='font-size:19px;line-height:115%'>{text}</p>" if counts else ""
 
     def _quiet(self, text: str) -> str:
         return f"<p style='color:{self._palette.quiet}'>{escape(text)}</p>"
@@ -65,10 +69,10 @@ class PrecedentsPanel(_LookUp):
     def _show(self, use: tuple[str, int, list[tuple[str, ...]], jobs.Counts]) -> None:
         word, uses, precedents, counterparts = use
         rows = []
-        for line, author, title in precedents[:40]:
+        for line, author, title in precedents:
             start, line = plain_text(line).find(plain_text(word)), self._in_script(line)
             marked = (
-                f"{line[:start]}<span style='color:{self._palette.oblique}'>{line[start : start + len(word)]}</span>"
+                f"{line[:start]}<span style='color:{self._palette.accent}'>{line[start : start + len(word)]}</span>"
             )
             credit = escape(self._in_script(f"{author}《{title[:10]}{'…' * (len(title) > 10)}》"))
             rows.append(
@@ -84,7 +88,9 @@ class RhymesPanel(_LookUp):
         super().__init__(services, palette, tr("rhymes_hint"))
         self._book = ""
         self._rhymes: list[Reading] = []
-        self.rhyme, self.readings = QComboBox(maxVisibleItems=20, accessibleName=tr("rhyme")), label(look="quiet")
+        self.rhyme, self.readings = combo({}), label(look="quiet")
+        self.rhyme.setAccessibleName(tr("rhyme"))
+        self.rhyme.setMinimumWidth(140)
         self.setLayout(column(row((self.query, 1), self.rhyme), self.readings, (self.results, 1), margin=4))
         self.query.textChanged.connect(self._find_character)
         self.rhyme.currentIndexChanged.connect(self._look_up)
@@ -100,7 +106,7 @@ class RhymesPanel(_LookUp):
         self.query.setText(focus.word[-1:])
         self._find_character()
         # At a line's end, or on an empty cell, the poet wants the poem's own rhyme.
-        rhyme = focus.poem.report().rhyme
+        rhyme = report_of(focus.poem).rhyme
         if rhyme and (not focus.word or (focus.place[0] % 2 and focus.place[1] == focus.poem.width - 1)):
             self.rhyme.setCurrentIndex(self._rhymes.index(rhyme))
 

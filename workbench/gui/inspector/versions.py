@@ -7,9 +7,10 @@ from PySide6.QtWidgets import QListWidgetItem, QPlainTextEdit, QWidget
 
 from workbench.gui.desk import Desk
 from workbench.gui.inspector.focus import Focus
+from workbench.gui.lists import VALUE, CardList
 from workbench.gui.services import Keeper
-from workbench.gui.widgets import VALUE, add_item, column, label, listing, tr
-from workbench.library.session import MAX_NOTES, Revision, Session
+from workbench.gui.widgets import column, label, tr
+from workbench.library.session import MAX_NOTES, Revision, Session, as_text
 from workbench.prosody.explaining import term
 from workbench.prosody.metre import BLANK
 
@@ -23,9 +24,10 @@ class VersionsPanel(QWidget):
         self._keeper, self._desk = keeper, desk
         self._revisions: tuple[Revision, ...] = ()
         self._stale = True
-        self.notes, self.list = QPlainTextEdit(placeholderText=tr("notes"), tabChangesFocus=True), listing()
-        self.notes.setFixedHeight(110)
-        self.list.setAccessibleName(tr("tab_versions"))
+        self.notes = QPlainTextEdit(placeholderText=tr("notes"), tabChangesFocus=True)
+        self.list = CardList(tr("tab_versions"))
+        self.list.hint = tr("no_versions")
+        self.notes.setFixedHeight(84)
         self.setLayout(column(self.notes, label(tr("versions_hint"), "heading"), (self.list, 1), margin=4))
         self.setFocusProxy(self.list)
         self.notes.textChanged.connect(self._annotate)
@@ -61,8 +63,9 @@ class VersionsPanel(QWidget):
             self._revisions = session.revisions
             self.list.clear()
             for index, revision in reversed(list(enumerate(session.revisions))):
-                lines = " ".join(revision.poem.lines).replace(BLANK, "□")
-                add_item(self.list, f"{_heading(index, revision)}\n{lines}", index)
+                couplets = as_text(revision.poem).splitlines()
+                written = [couplet.replace(BLANK, "□") for couplet in couplets if couplet.strip(f"{BLANK}，。")]
+                self.list.add_card(_heading(index, revision), written, index)
 
     def _compare(self, item: QListWidgetItem) -> None:
         revision = self._revisions[item.data(VALUE)]

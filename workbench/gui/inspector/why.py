@@ -2,6 +2,7 @@
 
 from html import escape
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTextBrowser
 
 from workbench.composing.values import Decision, Odds, Restriction, Working
@@ -15,6 +16,8 @@ class WhyPanel(QTextBrowser):
     def __init__(self, palette: Palette) -> None:
         super().__init__()
         self._palette = palette
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document().setDocumentMargin(8)
 
     def show_focus(self, focus: Focus) -> None:
         line, place = focus.place
@@ -52,7 +55,7 @@ class WhyPanel(QTextBrowser):
     def _odds(self, odds: Odds, chosen: str) -> str:
         return "".join(
             f"<td align=center width=13% bgcolor={self._palette.rule if text == chosen else self._palette.field}>"
-            f"<span style='font-size:22px'>{escape(text)}</span><br><span style='font-size:12px'>{share:.1%}</span></td>"
+            f"<span style='font-size:22px'>{escape(text)}</span><br><small>{share:.1%}</small></td>"
             for text, share in odds
         )
 
