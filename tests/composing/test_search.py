@@ -4,8 +4,8 @@ import pytest
 import torch
 
 from workbench.composing.mask import Mask
-from workbench.composing.search import extend
 from workbench.composing.values import Poem
+from workbench.network.choosing import extend
 from workbench.prosody.plan import plans_for
 
 
@@ -51,5 +51,5 @@ def test_the_mask_allows_a_tone_only_while_it_has_a_lawful_ending(engine, writte
     patterns = mask.begin(1)
     for column, character in enumerate(lexicon.encode([written])[0] if written else ()):
         patterns = mask.after(patterns, column, character[None])
-    open_now = mask.allowed(patterns, torch.tensor([0]), len(written))[0, lexicon.encode(["山水看秋楼"])[0]]
+    open_now = mask.barred(patterns, torch.tensor([0]), len(written))[0, lexicon.encode(["山水看秋楼"])[0]] == 0
     assert "".join(c for c, is_open in zip("山水看秋楼", open_now, strict=True) if is_open) == allowed

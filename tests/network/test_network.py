@@ -1,12 +1,17 @@
 import pytest
 import torch
 
+from workbench.composing.values import Poem
+from workbench.corpus.classics import classics
 from workbench.errors import RefusalError
+from workbench.network.choosing import extend, sample
 from workbench.network.cues import KEYWORD, cues_for
 from workbench.network.devices import choose_device
 from workbench.network.gru import GRU
 from workbench.network.model import Config, Network
-from workbench.network.stepping import Context, Draft, sample
+from workbench.network.stepping import Context, Draft
+from workbench.network.weights import load_model
+from workbench.paths import MODELS
 from workbench.training.losses import drafter_losses
 
 TINY = Config(30, embedding=8, hidden=12, backward=4, attention=4, heads=2, context=8, feedforward=8)
@@ -115,3 +120,25 @@ def test_auto_takes_the_best_device_present(monkeypatch, cuda, mps, chosen):
     if not cuda:
         with pytest.raises(RefusalError, match="cuda"):
             choose_device("cuda")
+
+
+def test_the_fast_path_agrees_with_plain_float32(engine):
+    lexicon = engine.composer.lexicon(Poem(("白日依山尽",)))
+    poems = torch.stack([lexicon.encode(v.lines[:4]) for v in classics() if len(v.lines[0]) == 7])
+    plain, fast = (
+        Context(network, poems, cues(poems), 3).likelihood(torch.arange(len(poems)), poems[:, 3])
+        for network in (load_model(MODELS, torch.device("cpu")).network, engine.composer.model.network)
+    )
+    assert (fast - plain).mean().abs() < 0.02
+    assert (fast - plain).abs().mean() < 0.15
+
+
+def test_blocks_change_neither_a_sample_nor_a_beam():
+    random = torch.Generator().manual_seed(0)
+    logits, uniform = 3 * torch.randn(6, 300, generator=random), torch.rand(6, generator=random)
+    direct = torch.searchsorted(logits.softmax(-1).cumsum(-1), 1 - uniform[:, None])[:, 0]
+    assert sample(logits, uniform).tolist() == direct.tolist()
+    totals = torch.randn(2, 3, generator=random)
+    _, parents, characters = extend(totals, logits, 4)
+    best = (totals.view(6, 1) + logits).view(2, -1).topk(4).indices + torch.tensor([[0], [900]])
+    assert (parents * 300 + characters).tolist() == best.flatten().tolist()

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import torch
 
 from workbench.composing.composer import Composer
-from workbench.composing.search import REPEATED, context_of, extend
+from workbench.composing.search import REPEATED, context_of
 from workbench.composing.values import Alternative, Poem
 from workbench.corpus.scripts import plain_text
 from workbench.errors import RefusalError
+from workbench.network.choosing import extend
 from workbench.network.vocabulary import UNKNOWN
 from workbench.prosody.checker import Place
 from workbench.prosody.metre import BLANK
@@ -61,7 +62,7 @@ def _shortlist(composer: Composer, request: Poem, plan: Plan, row: int, columns:
     for column in columns:
         step = search.context.run(writing._replace(lines=writing.lines.clamp(min=UNKNOWN)), done, column + 1)
         logits = search.context.logits(search.network.drafter, step.writing, step.features[:, -1:], column)
-        scores = logits[:, 0].float().log_softmax(-1) + forbidden + search.barred(patterns, writing.owner, column)
+        scores = logits[:, 0].float().log_softmax(-1) + forbidden + search.mask.barred(patterns, writing.owner, column)
         totals, parents, characters = extend(totals, scores, beam)
         writing, done = step.writing._replace(lines=writing.lines).pick(parents), column + 1
         writing.lines[:, column] = characters

@@ -16,6 +16,7 @@ from workbench.composing.search import Candidates, LineSearch
 from workbench.composing.values import Outcome, Poem, Working
 from workbench.composing.wording import Taste, Wording
 from workbench.corpus.scripts import is_traditional
+from workbench.network.stepping import Draft, picked
 from workbench.network.weights import Model
 from workbench.prosody.metre import BLANK
 from workbench.prosody.plan import Plan
@@ -26,7 +27,8 @@ KEYWORD_LAYOUTS = 3
 
 @dataclass(frozen=True)
 class Effort:
-    drafts: int = 72  # a line, shared among the partial poems
+    drafts: int = 96  # a line, shared among the partial poems
+    polished: int = 24  # the most promising of them
     beam: int = 2  # the polisher's, from each draft
     poems: int = 3
     before_given: int = 24  # partial poems kept when the next line is given, and so can judge them cheaply
@@ -72,16 +74,21 @@ class Composer:
         return Outcome(self.recorded(layout, best, 0), tuple(layout.notices))
 
     def search(
-        self, layout: Layout, *, share: int = 1, drafts: Mapping[int, str] | None = None, keep: int = 1
+        self,
+        layout: Layout,
+        *,
+        share: int = 1,
+        drafts: Mapping[int, str] | None = None,
+        keep: int = 1,
+        stop: int | None = None,
     ) -> Partials:
-        """The `keep` best completions. A line in `drafts` is polished from that text instead of from samples."""
+        """The `keep` best completions above row `stop`. A line in `drafts` is polished from that text."""
         poem, plan, lexicon = layout.poem, layout.plan, self.lexicon(layout.poem)
         given = lexicon.encode(poem.lines)
         random = torch.Generator().manual_seed(poem.settings.seed)
         partials = self.beginning(poem, plan)
         open_rows = [row for row, line in enumerate(poem.lines) if BLANK in line]
-        contrast = self.wording.taste.contrast * (0.5 + poem.settings.variety)
-        for row in range(min(open_rows, default=len(poem.lines)), len(poem.lines)):
+        for row in range(min(open_rows, default=len(poem.lines)), stop or len(poem.lines)):
             search = self.line_search(poem, plan, partials, row)
             owner = torch.arange(len(partials.poems), device=given.device)
             if row not in open_rows:
@@ -90,14 +97,16 @@ class Composer:
                 draft = search.read_draft(owner, lexicon.encode([drafts[row]]).repeat(len(owner), 1))[1]
                 candidates = distinct(search.polish(owner, draft, self.effort.drafts // len(owner)))
             else:
-                count = max(4, self.effort.drafts // share // len(owner))
-                candidates = distinct(search.polish(*search.draft(count, random), self.effort.beam))
-            scores = partials.scores[candidates.owner] + merits(search, partials.poems, candidates, contrast)
+                owner, draft, totals = search.draft(max(1, self.effort.drafts // share // len(owner)), random)
+                promise = partials.scores[owner] + totals + search.wording.for_words(draft.lines)
+                best = promise.argsort(descending=True, stable=True)[: max(keep, self.effort.polished // share, 1)]
+                candidates = distinct(search.polish(owner[best], Draft(*picked(draft, best)), self.effort.beam))
+            scores = partials.scores[candidates.owner] + merits(search, partials.poems, candidates)
             wanted = self.effort.poems if row + 1 in open_rows else self.effort.before_given
             best = scores.argsort(descending=True, stable=True)[: max(wanted, keep * (row >= open_rows[-1]))]
             partials = partials.pick(candidates.owner[best])._replace(scores=scores[best])
             partials.poems[:, row], partials.drafts[:, row] = candidates.lines[best], candidates.drafts[best]
-            partials = partials._replace(rhymes=_narrowed(lexicon, poem, plan, partials, row))
+            partials = partials._replace(rhymes=narrowed(lexicon, poem, plan, partials, row))
         return partials.pick(slice(keep))
 
     def beginning(self, poem: Poem, plan: Plan) -> Partials:
@@ -135,11 +144,11 @@ class Composer:
                 )
                 poem = poem.with_line(row, texts[1], working)
                 partial.poems[0, row] = line
-                partial = partial._replace(rhymes=_narrowed(lexicon, request, plan, partial, row))
+                partial = partial._replace(rhymes=narrowed(lexicon, request, plan, partial, row))
         return poem
 
 
-def _narrowed(lexicon: Lexicon, poem: Poem, plan: Plan, partials: Partials, row: int) -> Tensor:
+def narrowed(lexicon: Lexicon, poem: Poem, plan: Plan, partials: Partials, row: int) -> Tensor:
     """The rhymes left open by the word just written at a line's end."""
     if not plan.rhyming[row] or poem.lines[row][-1] != BLANK:
         return partials.rhymes

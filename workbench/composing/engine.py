@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.composing.values import Alternative, Outcome, Poem
+from workbench.composing.values import METHODS, Alternative, Outcome, Poem
 from workbench.paths import MODELS
 from workbench.prosody.checker import Place
 
@@ -18,16 +18,13 @@ if TYPE_CHECKING:
 
 @cache
 def _composer(device_name: str, folder: Path) -> "Composer":
-    import torch
-
     from workbench.composing.composer import Composer
-    from workbench.network.devices import choose_device, has_bfloat16
+    from workbench.network.devices import choose_device
+    from workbench.network.quickening import quicken
     from workbench.network.weights import load_model
 
-    device = choose_device(device_name)
-    model = load_model(folder, device)
-    if has_bfloat16(device):
-        model.network.to(torch.bfloat16)
+    model = load_model(folder, choose_device(device_name))
+    quicken(model.network)
     return Composer(model)
 
 
@@ -48,7 +45,7 @@ class Engine:
         return self.composer.compose(request)
 
     def compose_both(self, request: Poem) -> tuple[Outcome, ...]:
-        return tuple(self.compose(request.with_settings(method=method)) for method in ("atos", "stoa"))
+        return tuple(self.compose(request.with_settings(method=method)) for method in METHODS)
 
     def alternatives(self, poem: Poem, places: Sequence[Place]) -> tuple[Alternative, ...]:
         from workbench.composing.alternatives import alternatives

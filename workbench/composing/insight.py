@@ -9,7 +9,7 @@ from torch import Tensor
 from workbench.composing.search import LineSearch
 from workbench.composing.values import Decision, Matrix, Odds, Restriction
 from workbench.network.stepping import Step
-from workbench.prosody.metre import BLANK, LEVEL, OBLIQUE
+from workbench.prosody.metre import LEVEL, OBLIQUE
 
 SHOWN = 6
 
@@ -28,9 +28,9 @@ def replay(
     decisions: list[Decision | None] = [None] * search.width
     for column in (column for column, free in enumerate(search.free) if free):
         unmasked = search.draft_scores(_at(drafted, column), column)
-        masked = unmasked + search.barred(open_to_draft, owner, column) * (settings.method == "atos")
+        masked = unmasked + mask.barred(open_to_draft, owner, column) * search.masks_drafts
         plain, gated, odds = search.polish_scores(_at(polished, column), study, column)
-        guarded = gated + search.barred(open_to_line, owner, column) * settings.guarded
+        guarded = gated + mask.barred(open_to_line, owner, column) * settings.guarded
         level, oblique = mask.open_tones(open_to_draft, column)[0].tolist()
         decisions[column] = Decision(
             LEVEL * level + OBLIQUE * oblique,
@@ -62,7 +62,7 @@ def _restriction(search: LineSearch, before: Tensor, after: Tensor) -> Restricti
         shares, ids = probabilities.topk(2 * SHOWN)
         merged: Counter[str] = Counter()  # 閑 and 閒 are both 闲
         for index, share in zip(ids.tolist(), shares.tolist(), strict=True):
-            merged[search.lexicon.spell([index], BLANK)] += share
+            merged[search.lexicon.shown[index]] += share
         return tuple((text, round(share, 4)) for text, share in merged.most_common(SHOWN) if share >= 5e-5)
 
     return Restriction(likeliest(before), likeliest(after), round((before - after).clamp(min=0).sum().item(), 4))
@@ -79,4 +79,5 @@ def _reason(search: LineSearch, draft: Tensor, line: Tensor, column: int) -> Lit
     pair = torch.stack([draft[column], line[column]])
     if mask.in_tone(patterns, column)[0, pair].tolist() == [False, True]:
         return "tone"
-    return "rhyme" if mask.allowed(patterns, owner, column)[0, pair].tolist() == [False, True] else "wording"
+    drafted, written = mask.barred(patterns, owner, column)[0, pair].tolist()
+    return "rhyme" if drafted < written else "wording"

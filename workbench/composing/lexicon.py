@@ -23,8 +23,8 @@ class Lexicon:
         self.rhymes = {rhyme: index for index, rhyme in enumerate(rhymes_of(book))}
         tones = torch.zeros(2, 2, len(characters), dtype=torch.bool).numpy()
         in_rhyme = torch.zeros(len(self.rhymes), len(characters), dtype=torch.bool).numpy()
-        for index, character in enumerate(characters[:COMMONEST]):
-            written = character if traditional else simplify(character)
+        self.shown = [character if traditional else simplify(character) for character in characters]
+        for index, (character, written) in enumerate(zip(characters[:COMMONEST], self.shown, strict=False)):
             if plain_form(character) not in standard_characters():
                 continue
             for at_end in (False, True):

@@ -11,6 +11,8 @@ from workbench.composing.lexicon import Lexicon
 from workbench.prosody.metre import OBLIQUE
 from workbench.prosody.plan import Plan
 
+UNLAWFUL = -1e4  # finite, so that a line can always be finished
+
 
 class Mask:
     def __init__(self, lexicon: Lexicon, plan: Plan, row: int, rhymes: Tensor) -> None:
@@ -18,7 +20,11 @@ class Mask:
         self._lexicon = lexicon
         self._patterns = lexicon.tensor([[int(tone == OBLIQUE) for tone in p] for p in plan.patterns[row]])
         self._last = self._patterns.shape[1] - 1
-        self._endings = (rhymes.float() @ lexicon.in_rhyme.float()) > 0 if plan.rhyming[row] else None
+        # What each set of open tones admits: none, 平, 仄, both.
+        self._in_tone = torch.stack([lexicon.tones[:, :0].any(1), *lexicon.tones.unbind(1), lexicon.tones.any(1)], 1)
+        endings = (rhymes.float() @ lexicon.in_rhyme.float() > 0) | (not plan.rhyming[row])
+        self._inside = ~self._in_tone[0] * UNLAWFUL
+        self._at_end = ~(self._in_tone[1] & endings[:, None]).flatten(0, 1) * UNLAWFUL
 
     def begin(self, count: int) -> Tensor:
         """[B, patterns] all open."""
@@ -30,14 +36,15 @@ class Mask:
         return torch.stack([(patterns & ~oblique).any(1), (patterns & oblique).any(1)], 1)
 
     def in_tone(self, patterns: Tensor, column: int) -> Tensor:
-        level, oblique = self._lexicon.tones[int(column == self._last)]
-        tones = self.open_tones(patterns, column)
-        return tones[:, :1] & level | tones[:, 1:] & oblique
-
-    def allowed(self, patterns: Tensor, owner: Tensor, column: int) -> Tensor:
         """[B, V]"""
-        allowed = self.in_tone(patterns, column)
-        return allowed & self._endings[owner] if column == self._last and self._endings is not None else allowed
+        return self._in_tone[int(column == self._last), self._tone_set(patterns, column)]
+
+    def barred(self, patterns: Tensor, owner: Tensor, column: int) -> Tensor:
+        """[B, V] to add to scores: nothing where tone and rhyme allow a character."""
+        tones = self._tone_set(patterns, column)
+        if column < self._last:
+            return self._inside.index_select(0, tones)
+        return self._at_end.index_select(0, owner * 4 + tones)
 
     def after(self, patterns: Tensor, column: int, characters: Tensor) -> Tensor:
         """The patterns left once a blank is filled. A polyphone keeps both of its tones open.
@@ -47,3 +54,7 @@ class Mask:
         tones = self._lexicon.tones[int(column == self._last)]
         left = patterns & tones[:, characters][self._patterns[:, column]].T
         return torch.where(left.any(1, keepdim=True), left, patterns)
+
+    def _tone_set(self, patterns: Tensor, column: int) -> Tensor:
+        tones = self.open_tones(patterns, column)
+        return tones[:, 0] + 2 * tones[:, 1]

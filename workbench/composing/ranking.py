@@ -20,23 +20,28 @@ def distinct(candidates: Candidates) -> Candidates:
     return Candidates(*(field[list(first.values())] for field in candidates))
 
 
-def merits(search: LineSearch, poems: Tensor, candidates: Candidates, contrast: float) -> Tensor:
+def merits(search: LineSearch, poems: Tensor, candidates: Candidates) -> Tensor:
     """[B] how likely each line is after this poem's lines, and how much likelier than after any others."""
     owner, lines, row = candidates.owner, candidates.lines, search.context.row
+    wording = search.wording
+    contrast = wording.taste.contrast * min(search.boldness, 0.5 + search.boldness / 2)
     both = context_of(search.network, torch.cat([poems, _stranger(poems[:1])]), row)
     if row and contrast:
         strangers = torch.full_like(owner, len(poems))
-        own, other = both.likelihood(torch.cat([owner, strangers]), lines.repeat(2, 1)).sum(1).chunk(2)
-        score = own - contrast * other
+        own, other = both.likelihood(torch.cat([owner, strangers]), lines.repeat(2, 1)).chunk(2)
+        score = (own - contrast * other).sum(1) + wording.taste.weakest * (
+            own[:, -1] + (own[:, 1:] + 5).clamp(max=0).sum(1)
+        )
     else:
         score = both.likelihood(owner, lines).sum(1) * (1 - contrast)
     columns = torch.arange(search.width, device=lines.device)
-    score += search.bonus[owner[:, None], columns, lines].sum(1) + search.wording.for_lines(lines)
+    score += search.bonus[columns, owner[:, None], lines].sum(1)
+    score += search.boldness * wording.for_phrases(lines) + wording.for_words(lines)
     if any(search.free):
         copied = [is_copied(search.lexicon.vocabulary.decode(line)) for line in lines.tolist()]
         score += COPIED * search.lexicon.tensor(copied)
     changes = (lines != candidates.drafts).sum(1)
-    return score + candidates.penalty - search.wording.taste.change * 2 * (1 - search.settings.polish) * changes
+    return score + candidates.penalty - wording.taste.change * 2 * (1 - search.settings.polish) * changes
 
 
 def _stranger(poems: Tensor) -> Tensor:

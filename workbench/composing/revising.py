@@ -26,12 +26,13 @@ def line_candidates(composer: Composer, poem: Poem, row: int) -> tuple[Poem, ...
     found = composer.search(layout, keep=composer.effort.drafts)
     free = layout.poem.lines[row].count(BLANK)
     taken = [composer.lexicon(layout.poem).encode(poem.lines)[row]]
-    chosen = []
+    chosen: list[Poem] = []
     for index, line in enumerate(found.poems[:, row]):
-        if len(chosen) < LINES_OFFERED and found.scores[index] > found.scores[0] + REPEATED / 4:
-            if all((line != other).sum() * 2 >= free for other in taken):
-                taken.append(line)
-                chosen.append(_merged(poem, composer.recorded(layout, found, index), {row}))
+        if len(chosen) == LINES_OFFERED or found.scores[index] < found.scores[0] + REPEATED / 4:
+            break
+        if all((line != other).sum() * 2 >= free for other in taken):
+            taken.append(line)
+            chosen.append(_merged(poem, composer.recorded(layout, found, index), {row}))
     return tuple(chosen)
 
 

@@ -15,6 +15,7 @@ from workbench.prosody.metre import BLANK, LENGTHS
 from workbench.prosody.pingshui import rhyme_label
 
 Method = Literal["atos", "stoa"]
+METHODS: tuple[Method, ...] = ("atos", "stoa")
 Dial = Annotated[float, Meta(ge=0, le=1)]
 Matrix = tuple[tuple[float, ...], ...]  # a row for each written character
 Odds = tuple[tuple[str, float], ...]  # the likeliest characters, with their probabilities

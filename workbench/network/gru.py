@@ -15,11 +15,32 @@ class GRU(nn.Module):
     def forward(self, inputs: Tensor, state: Tensor | None = None) -> Tensor:
         # inputs: [B, T, inputs]; state: [B, hidden] -> [B, T, hidden]
         projected = self.input(inputs.transpose(0, 1).contiguous())
-        weight = self.recurrent.weight.to(projected.dtype)
         if state is None:
-            state = projected.new_zeros(len(inputs), weight.shape[1])
-        states: Tensor = _Recurrence.apply(projected, state, weight)  # type: ignore[no-untyped-call]
-        return states.transpose(0, 1)
+            state = projected.new_zeros(len(inputs), projected.shape[2] // 3)
+        if projected.requires_grad:
+            weight = self.recurrent.weight.to(projected.dtype)
+            stacked: Tensor = _Recurrence.apply(projected, state, weight)  # type: ignore[no-untyped-call]
+            return stacked.transpose(0, 1)
+        states = [state]
+        for step in projected.unbind():
+            states.append(_advance(step, self.recurrent(states[-1]), states[-1])[0])
+        return torch.stack(states[1:], 1)
+
+
+def tanh_(values: Tensor) -> Tensor:
+    """In float32 a CPU's sigmoid is ten times as quick as its tanh."""
+    if values.dtype != torch.float32 or values.requires_grad:
+        return values.tanh_()
+    return values.mul_(2).sigmoid_().mul_(2).sub_(1)
+
+
+def _advance(inputs: Tensor, recurrent: Tensor, state: Tensor) -> tuple[Tensor, tuple[Tensor, Tensor, Tensor]]:
+    """The next state, and what its gradient needs."""
+    hidden = state.shape[1]
+    gates = torch.add(inputs[:, : 2 * hidden], recurrent[:, : 2 * hidden]).sigmoid_()
+    recalled = recurrent[:, 2 * hidden :]
+    new = tanh_(torch.addcmul(inputs[:, 2 * hidden :], gates[:, :hidden], recalled))
+    return torch.lerp(new, state, gates[:, hidden:]), (gates, recalled, new)
 
 
 class _Recurrence(torch.autograd.Function):
@@ -27,17 +48,12 @@ class _Recurrence(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, projected: Tensor, state: Tensor, weight: Tensor) -> Tensor:
-        hidden = state.shape[1]
-        states, steps = [state], []
+        states, context.steps = [state], []
         for inputs in projected:
-            recurrent = states[-1] @ weight.T
-            gates = torch.add(inputs[:, : 2 * hidden], recurrent[:, : 2 * hidden]).sigmoid_()
-            recalled = recurrent[:, 2 * hidden :]
-            new = torch.addcmul(inputs[:, 2 * hidden :], gates[:, :hidden], recalled).tanh_()
-            states.append(torch.lerp(new, states[-1], gates[:, hidden:]))
-            steps.append((gates, recalled, new))
+            state, parts = _advance(inputs, state @ weight.T, state)
+            states.append(state)
+            context.steps.append(parts)
         stacked = torch.stack(states)
-        context.steps = steps
         context.save_for_backward(stacked, weight)
         return stacked[1:]
 

@@ -12,7 +12,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from workbench.network.cues import KEYWORD, MAX_LINES, MAX_WIDTH, Cues, locate
-from workbench.network.gru import GRU
+from workbench.network.gru import GRU, tanh_
 
 TONE_CLASSES = 2  # 平 and 仄; `tone_class` is 2 for a character that may be either
 RHYME_CLASSES = 31  # the 平 rhymes of 平水韵, and none of them
@@ -29,6 +29,7 @@ class Config:
     heads: int = 4
     context: int = 256
     feedforward: int = 768
+    anchored: bool = True  # else the paper's polisher: trained on free drafts, with no keep-or-replace switch
 
 
 class Memory(NamedTuple):
@@ -60,11 +61,18 @@ class Attention(nn.Module):
             cell = torch.arange(keys.shape[1], device=at.device)
             lines_back = (len(cell) - 1 - cell) // width
             bias = self.offset((2 * lines_back + 1) * MAX_WIDTH + column - cell % width)
-            scores = self.score((query[:, :, None] + keys[:, None]).tanh_()) + bias
+            scores = self.score(tanh_(query[:, :, None] + keys[:, None])) + bias
             weight = scores.permute(0, 3, 1, 2).softmax(-1)
             contexts.append((weight @ values.transpose(1, 2)).transpose(1, 2).flatten(2))
             weights.append(weight.detach().mean(1))
         return self.merge(torch.stack(contexts, 1)), weights
+
+
+class Characters(nn.Embedding):
+    """The embeddings, which are also the output layer."""
+
+    def scores(self, features: Tensor) -> Tensor:
+        return F.linear(features, self.weight)
 
 
 class Encoder(nn.Module):
@@ -75,7 +83,7 @@ class Encoder(nn.Module):
 
     def __init__(self, config: Config) -> None:
         super().__init__()
-        self.character = nn.Embedding(config.vocabulary, config.embedding)  # also the output layer
+        self.character = Characters(config.vocabulary, config.embedding)
         self.place = nn.Embedding(4 * MAX_LINES * MAX_WIDTH, config.embedding)
         self.style = nn.Embedding(config.styles, config.embedding)
         self.onward = GRU(config.embedding, config.hidden)
@@ -132,11 +140,10 @@ class Decoder(nn.Module):
         mixed = self.norm(inputs + states)
         return self.output(torch.cat([mixed, F.gelu(self.expand(mixed))], -1)), states
 
-    def logits(self, features: Tensor, table: Tensor, bias: Tensor, written: Tensor, gaps: Tensor) -> Tensor:
-        """Scores for the rows of `table`, with a learnt bonus or penalty for characters already written."""
-        # features: [B, N, embedding]; written: [B, S] rows of the table; gaps: [N, S] -> [B, N, rows]
+    def echoed(self, scores: Tensor, features: Tensor, written: Tensor, gaps: Tensor) -> Tensor:
+        """Adds a learnt bonus or penalty to the scores of the characters already written."""
+        # scores: [B * N, C]; features: [B, N, embedding]; written: [B, S] columns of scores; gaps: [N, S] -> [B, N, C]
         echoes = F.pad(self.echo(features), (1, 0)).gather(-1, gaps.expand(len(features), -1, -1))
-        scores = F.linear(features.flatten(0, 1), table, bias)
         scores.scatter_add_(-1, written[:, None].expand_as(echoes).flatten(0, 1), echoes.flatten(0, 1))
         return scores.unflatten(0, features.shape[:2])
 
@@ -149,6 +156,7 @@ class Polisher(Decoder):
 
     def __init__(self, config: Config) -> None:
         super().__init__(config)
+        self.anchored = config.anchored
         self.draft_attention = Attention(config, config.hidden + config.embedding)
         self.draft_pair = nn.Linear(2 * config.embedding, config.hidden, bias=False)
         self.switch = nn.Sequential(
@@ -176,16 +184,20 @@ class Polisher(Decoder):
     def choose(self, logits: Tensor, odds: Tensor, draft: Tensor) -> Tensor:
         """Log-probabilities: the switch's for the draft's character, and the rest shared among all others."""
         # logits: [..., V]; odds, draft: [...]
-        others = logits.float().scatter(-1, draft[..., None], -torch.inf).log_softmax(-1)
-        return (others + F.logsigmoid(-odds)[..., None]).scatter(-1, draft[..., None], F.logsigmoid(odds)[..., None])
+        if not self.anchored:
+            return logits.log_softmax(-1)
+        odds, draft = odds[..., None], draft[..., None]
+        others = logits.scatter(-1, draft, -torch.inf).log_softmax(-1)
+        return others.add_(F.logsigmoid(-odds)).scatter_(-1, draft, F.logsigmoid(odds))
 
     def gated(self, log_probabilities: Tensor, features: Tensor, line_end: bool) -> Tensor:
         """The vocabulary's distribution times the gate's, for each character's class."""
+        # log_probabilities: [B, V]; features: [B, embedding]
         tones, rhymes = self.gate(features)
-        factor = torch.cat([tones, tones.amax(-1, keepdim=True)], -1)[..., self.tone_class]
+        factor = torch.cat([tones, tones.amax(1, keepdim=True)], 1).gather(1, self.tone_class.expand(len(tones), -1))
         if line_end:
-            factor = factor + rhymes[..., self.rhyme_class]
-        return (log_probabilities + factor).log_softmax(-1)
+            factor += rhymes.gather(1, self.rhyme_class.expand(len(rhymes), -1))
+        return factor.add_(log_probabilities).log_softmax(-1)
 
     def gate(self, features: Tensor) -> tuple[Tensor, Tensor]:
         """StoA's gate (section 3.5): log-probabilities of the tone classes and of the rhyme classes."""

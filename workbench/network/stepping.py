@@ -1,5 +1,6 @@
 """Runs a decoder over one line, whole or a step at a time, for many candidates at once."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import torch
@@ -7,6 +8,11 @@ from torch import Tensor
 
 from workbench.network.cues import Cues, echo_gaps
 from workbench.network.model import Decoder, Memory, Network
+
+
+def picked(tensors: Iterable[Tensor], which: Tensor) -> list[Tensor]:
+    # Several times as quick as indexing with brackets.
+    return [tensor.index_select(0, which) for tensor in tensors]
 
 
 class Writing(NamedTuple):
@@ -18,7 +24,7 @@ class Writing(NamedTuple):
     state: Tensor  # [B, hidden]
 
     def pick(self, which: Tensor) -> "Writing":
-        return Writing(*(field[which] for field in self))
+        return Writing(*picked(self, which))
 
 
 class Draft(NamedTuple):
@@ -35,7 +41,7 @@ class Study(NamedTuple):
     values: Tensor
 
     def pick(self, which: Tensor) -> "Study":
-        return Study(*(field[which] for field in self))
+        return Study(*picked(self, which))
 
 
 class Step(NamedTuple):
@@ -56,7 +62,8 @@ class Context:
         self._onward = onward[:, 0, -2] if row else torch.zeros_like(onward[:, 0, 0])
         self._recalled = encoder.recall(onward, poems[:, :row]) if row else encoder.opening
         self._memories: dict[Decoder, Memory] = {}
-        self._cues = Cues(*(cue[:, row : row + 1] for cue in cues))
+        self._cues = torch.stack(cues)[:, :, row : row + 1]
+        self._before = cues.previous[:, row, :1]
         self._earlier = poems[:, :row].flatten(1)
         self._gaps = echo_gaps(cues.place[0, row], (row + 1) * self.width)
 
@@ -76,9 +83,9 @@ class Context:
             self._memories[decoder] = decoder.attention.remember(self._recalled)
         memory = self._memories[decoder]
         if len(memory.keys) > 1:
-            memory = Memory(memory.keys[writing.owner], memory.values[writing.owner])
-        cues = Cues(*(cue[writing.owner, :, start:stop] for cue in self._cues))
-        previous = torch.cat([self._cues.previous[writing.owner, 0, :1], writing.lines], 1)
+            memory = Memory(*picked(memory, writing.owner))
+        cues = Cues(*self._cues[..., start:stop].index_select(1, writing.owner).unbind())
+        previous = torch.cat([self._before[writing.owner], writing.lines], 1)
         cues = cues._replace(previous=previous[:, None, start:stop])
         onward = network.encoder(cues, writing.onward)
         inputs, (to_context,) = decoder.read(network.encoder, cues, onward, [memory])
@@ -94,17 +101,11 @@ class Context:
         # features: [B, T, embedding] from column `start` -> [B, T, V]
         written = torch.cat([self._earlier[writing.owner], writing.lines], 1)
         gaps = self._gaps[start : start + features.shape[1]]
-        return decoder.logits(features, self.network.encoder.character.weight, decoder.bias, written, gaps)
+        scores = self.network.encoder.character.scores(features.flatten(0, 1)).add_(decoder.bias)
+        return decoder.echoed(scores, features, written, gaps)
 
     def likelihood(self, owner: Tensor, lines: Tensor) -> Tensor:
         """[B, W] the drafter's log-probability of each character of whole lines."""
         writing = self.begin(owner, lines)
         logits = self.logits(self.network.drafter, writing, self.run(writing, 0, self.width).features, 0)
-        return logits.log_softmax(-1).gather(-1, lines[..., None])[..., 0].float()
-
-
-def sample(logits: Tensor, uniform: Tensor) -> Tensor:
-    """One id a row of [B, V]. Inverting the running total needs B random numbers, where multinomial draws B × V."""
-    totals = logits.float().softmax(-1).cumsum(-1)
-    target = (1 - uniform.to(totals.device))[:, None] * totals[:, -1:]
-    return torch.searchsorted(totals, target)[:, 0]
+        return logits.log_softmax(-1).gather(-1, lines[..., None])[..., 0]

@@ -16,12 +16,20 @@ from workbench.network.vocabulary import RESERVED, Vocabulary
 
 
 class Usage(NamedTuple):
-    """Counts from the training poems."""
+    """Counts from the training poems, and from the composer's own."""
 
     words: Tensor  # sorted codes, first * V + second, of the character pairs that poets use
     word_shares: Tensor  # each one's log frequency
+    endings: Tensor  # sorted `ending_codes` of the poets' lines
     subjects: Tensor  # [V, topics]; times `themes`, how much likelier two characters are to share a poem
     themes: Tensor
+    character_habits: Tensor  # [V] a penalty for each character that the composer would use more than poets do
+    word_habits: Tensor  # the same, for each of `words`
+
+
+def ending_codes(lines: Tensor) -> Tensor:
+    """A 31-bit hash of the last three characters of lines [..., W]."""
+    return ((lines[..., -3] * 1_000_003 + lines[..., -2]) * 16_411 + lines[..., -1]).remainder(2**31 - 1).int()
 
 
 class Model(NamedTuple):
@@ -63,7 +71,7 @@ def load_model(folder: Path, device: torch.device) -> Model:
             **{key: (t.float() if t.is_floating_point() else t).to(device) for key, t in parts["usage"].items()}
         )
         vocabulary = Vocabulary(index["characters"])
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, RuntimeError) as error:
         raise RefusalError("bad_weights", file=file) from error
     identity = hashlib.sha256("".join(index["sha256"].values()).encode()).hexdigest()[:12]
     return Model(network.to(device).eval().requires_grad_(False), usage, vocabulary, identity)
