@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 import torch
 
@@ -11,13 +13,16 @@ from workbench.errors import RefusalError
 from workbench.network.cues import cues_for
 from workbench.network.model import Config, Network
 from workbench.network.weights import load_model
-from workbench.training import loop
+from workbench.training import loop, run
 from workbench.training.dataset import build_dataset
+from workbench.training.habits import learn_habits
 from workbench.training.losses import perplexity, polisher_losses
-from workbench.training.run import Recipe, train
+from workbench.training.run import train
+from workbench.training.stages import Recipe
 
 SIZES = {"embedding": 24, "hidden": 24, "backward": 8, "attention": 8, "heads": 2, "context": 8, "feedforward": 16}
-RECIPE, CPU = Recipe(12_000, 4_000, batch=150, sizes=SIZES), torch.device("cpu")
+POEMS = [Poem(tuple(standardise(line, simplified=True) for line in v.lines), "唐", "", "", 99) for v in classics()]
+RECIPE, CPU = Recipe(12_000, 4_000, habit_poems=4, batch=150, sizes=SIZES), torch.device("cpu")
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -29,8 +34,7 @@ def _validate_once():
 
 @pytest.fixture(scope="module")
 def dataset():
-    poems = [Poem(tuple(standardise(line, simplified=True) for line in v.lines), "唐", "", "", 99) for v in classics()]
-    return build_dataset({"train": poems, "validation": poems}, least_count=1)
+    return build_dataset({"train": POEMS, "validation": POEMS}, least_count=1)
 
 
 @pytest.fixture(scope="module")
@@ -100,3 +104,24 @@ def test_damaged_weights_are_refused_by_name(trained, tmp_path):
         (tmp_path / file.name).write_bytes(file.read_bytes()[: -1 if file.stem == "polisher" else None])
     with pytest.raises(RefusalError, match=r"polisher\.safetensors"):
         load_model(tmp_path, CPU)
+
+
+def test_what_the_composer_overuses_comes_to_cost_more(dataset, trained):
+    model = load_model(trained, CPU)
+    fresh = model._replace(usage=model.usage._replace(character_habits=model.usage.character_habits * 0))
+    habits = learn_habits(fresh, dataset.splits["train"], 6).character_habits
+    engine = Engine("cpu", trained)
+    favourite = Counter("".join(engine.compose(build_request(None, Settings(script="traditional"))).poem.lines))
+    assert habits.max() > 0 > habits.min()
+    assert habits[model.vocabulary.encode("".join(favourite))].mean() > habits.mean()
+
+
+def test_the_baseline_keeps_the_drafter_and_has_no_switch(trained, tmp_path, monkeypatch):
+    monkeypatch.setattr(run, "shipped_poems", list)
+    monkeypatch.setattr(run, "clean_splits", lambda *_: {"train": POEMS, "validation": POEMS})
+    model = load_model(trained, CPU)
+    run.train_baseline(model, RECIPE, tmp_path)
+    baseline = load_model(run.baseline_folder(tmp_path, model), CPU).network
+    torch.testing.assert_close(baseline.drafter.state_dict(), model.network.drafter.state_dict())
+    logits = torch.randn(2, 9)
+    torch.testing.assert_close(baseline.polisher.choose(logits, torch.ones(2), torch.arange(2)), logits.log_softmax(-1))

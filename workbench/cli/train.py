@@ -3,18 +3,24 @@
 from argparse import Namespace
 
 from workbench.errors import RefusalError
+from workbench.files import make_folder
 from workbench.network.devices import choose_device
-from workbench.training.run import Recipe, prepare, train
+from workbench.network.weights import load_model
+from workbench.training.run import prepare, train, train_baseline
+from workbench.training.stages import Recipe
 
 
 def run(arguments: Namespace) -> int:
-    device = choose_device(arguments.device)
-    recipe = Recipe(arguments.characters, arguments.polisher_characters)
+    device, checkpoints = choose_device(arguments.device), arguments.checkpoints
+    recipe = Recipe(arguments.characters, arguments.polisher_characters, arguments.habit_poems)
+    # Made first, so that a folder that cannot be written is found out now and not after hours.
+    for folder in (checkpoints, arguments.output):
+        make_folder(folder)
     try:
-        # Made first, so that a folder that cannot be written is found out now and not after hours.
-        for folder in (arguments.checkpoints, arguments.output):
-            folder.mkdir(parents=True, exist_ok=True)
-        train(prepare(arguments.poems, arguments.checkpoints), recipe, arguments.checkpoints, arguments.output, device)
+        if arguments.baseline:
+            train_baseline(load_model(arguments.output, device), recipe, checkpoints)
+        else:
+            train(prepare(arguments.poems, checkpoints), recipe, checkpoints, arguments.output, device)
     except OSError as error:
         raise RefusalError("cannot_write", file=error.filename, cause=error.strerror) from error
     return 0

@@ -32,6 +32,7 @@ class Stage:
 
 def run_stage(stage: Stage, batches: Iterator[Poems], checkpoint: Path) -> None:
     """Trains until `stage.characters` are seen. After a kill it goes on from the checkpoint, to the same end."""
+    torch.set_flush_denormal(True)  # vanishing probabilities otherwise slow the softmax severalfold
     parameters = list(stage.modules.parameters())
     groups = [
         {"params": [p for p in parameters if p.ndim == 2], "weight_decay": stage.weight_decay},

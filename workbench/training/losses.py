@@ -6,9 +6,10 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from workbench.network.choosing import sample
 from workbench.network.cues import BLANK, Cues, cues_for, echo_gaps
 from workbench.network.model import TONE_CLASSES, Decoder, Memory, Network
-from workbench.network.stepping import Context, Draft, sample
+from workbench.network.stepping import Context, Draft
 from workbench.network.vocabulary import Style
 
 COMMON = 1200  # characters that every sampled softmax includes
@@ -45,7 +46,7 @@ def drafter_losses(network: Network, poems: Tensor, cues: Cues) -> Tensor:
 
 
 def polisher_losses(network: Network, poems: Tensor, cues: Cues) -> tuple[Tensor, Tensor]:
-    """[B, L, W] negative log-probability of each character given an anchored draft, and the gate's loss.
+    """[B, L, W] negative log-probability of each character given a draft, and the gate's loss.
 
     Under the paper's loss (eq. 6) the draft is sampled without sight of the true line, says nothing about
     it, and is soon ignored. An anchored draft is the true line with some characters resampled.
@@ -55,31 +56,36 @@ def polisher_losses(network: Network, poems: Tensor, cues: Cues) -> tuple[Tensor
     for row in range(poems.shape[1]):
         with torch.no_grad():
             context = Context(network, poems, cues, row)
-            draft = _anchored_draft(context, poems[:, row], free=cues.reach[:, row] != 1)
+            draft = _training_draft(context, poems[:, row], free=cues.reach[:, row] != 1)
         writing = context.begin(torch.arange(len(poems), device=poems.device), poems[:, row])
         features.append(context.run(writing, 0, poems.shape[2], context.study(draft)).features)
         drafts.append(draft.lines)
     stacked, drafted = torch.stack(features, 1), torch.stack(drafts, 1)
     logits, rows = _logits(network, polisher, stacked, poems, cues, torch.cat([poems, drafted]))
-    odds, kept = polisher.keep_odds(stacked, network.encoder.embed(drafted)), poems == drafted
-    # The same distribution as `Polisher.choose`, without a float32 copy of every logit.
-    others = logits.scatter(-1, rows[drafted].flatten(1)[..., None], -100)
-    losses = F.binary_cross_entropy_with_logits(odds, kept.float(), reduction="none")
-    losses = losses + _surprise(others, rows[poems]) * ~kept
+    if polisher.anchored:
+        odds, kept = polisher.keep_odds(stacked, network.encoder.embed(drafted)), poems == drafted
+        # The same distribution as `Polisher.choose`, without a float32 copy of every logit.
+        others = logits.scatter(-1, rows[drafted].flatten(1)[..., None], -100)
+        losses = F.binary_cross_entropy_with_logits(odds, kept.float(), reduction="none")
+        losses = losses + _surprise(others, rows[poems]) * ~kept
+    else:
+        losses = _surprise(logits, rows[poems])
     tones, rhymes = polisher.gate(stacked)
     gate = F.nll_loss(tones.flatten(0, 2), polisher.tone_class[poems].flatten(), ignore_index=TONE_CLASSES)
     rhyming = F.nll_loss(rhymes[:, :, -1].flatten(0, 1), polisher.rhyme_class[poems[..., -1]].flatten())
     return losses, gate + rhyming / poems.shape[2]
 
 
-def _anchored_draft(context: Context, true: Tensor, free: Tensor) -> Draft:
+def _training_draft(context: Context, true: Tensor, free: Tensor) -> Draft:
     rate = torch.rand(len(true), 1, device=true.device) * MOST_RESAMPLED
-    resampled = free & (torch.rand(true.shape, device=true.device) < rate)
+    resampled = free & (torch.rand(true.shape, device=true.device) < (rate if context.network.config.anchored else 1))
     writing, states = context.begin(torch.arange(len(true), device=true.device), true.clone()), []
     for column, chosen in enumerate(resampled.T):
         step = context.run(writing, column, column + 1)
         if chosen.any():
-            logits = context.logits(context.network.drafter, writing.pick(chosen), step.features[chosen], column)
+            logits = context.logits(
+                context.network.drafter, writing.pick(chosen.nonzero()[:, 0]), step.features[chosen], column
+            )
             writing.lines[chosen, column] = sample(logits[:, 0], torch.rand(len(logits)))
         writing = step.writing
         states.append(step.states)
@@ -104,7 +110,8 @@ def _logits(
         bias = (bias - torch.where(certain, 1, SAMPLED_SHARE).log())[ids]
         rows = scored.cumsum(0) - 1
     gaps = echo_gaps(cues.place[0].flatten(), poems[0].numel())
-    return decoder.logits(features.flatten(1, 2), table, bias, rows[poems.flatten(1)], gaps), rows
+    scores = F.linear(features.flatten(0, 2), table, bias)
+    return decoder.echoed(scores, features.flatten(1, 2), rows[poems.flatten(1)], gaps), rows
 
 
 def _surprise(logits: Tensor, targets: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ from torch import Tensor
 from workbench.network.cues import MAX_WIDTH
 from workbench.network.model import RHYME_CLASSES, Network
 from workbench.network.vocabulary import Vocabulary
-from workbench.network.weights import Usage
+from workbench.network.weights import Usage, ending_codes
 from workbench.prosody.books import entry, rhymes_of
 from workbench.prosody.diagnosis import tone_key
 from workbench.training.dataset import Poems
@@ -72,7 +72,9 @@ def count_usage(forms: list[Poems], size: int) -> Usage:
     expected = together.sum(1, keepdim=True) * together.sum(0) / together.sum()
     affinity = ((together + 8) / (expected + 8)).log().fill_diagonal_(0)
     left, strength, right = torch.svd_lowrank(affinity, min(TOPICS, size), niter=2)
-    return Usage(words.int(), (beside.flatten()[words] / beside.sum()).log(), left * strength, right)
+    shares = (beside.flatten()[words] / beside.sum()).log()
+    endings = torch.cat([ending_codes(form.characters.long()).flatten() for form in forms]).unique()
+    return Usage(words.int(), shares, endings, left * strength, right, torch.zeros(size), torch.zeros(len(words)))
 
 
 def _pairs(codes: list[Tensor], size: int) -> Tensor:

@@ -1,43 +1,24 @@
-"""`tuiqiao train`: prepare the poems, train encoder and drafter, then polisher and gate, and write the model."""
+"""`tuiqiao train`: from poems to the files of a model."""
 
-import copy
 import sys
-from dataclasses import dataclass, field
+from dataclasses import replace
 from pathlib import Path
 
 import torch
-from torch import Tensor, nn
 
 from workbench.corpus.cleaning import clean_splits
 from workbench.corpus.poems import folder_poems, shipped_poems
 from workbench.errors import RefusalError
-from workbench.network.cues import Cues
-from workbench.network.devices import fast_precision, has_bfloat16
 from workbench.network.model import Config, Network
 from workbench.network.vocabulary import RESERVED, Vocabulary
-from workbench.network.weights import save_model
-from workbench.training.dataset import (
-    Dataset,
-    Poems,
-    batches,
-    build_dataset,
-    closing_on_shipped,
-    shipped_only,
-)
-from workbench.training.loop import Stage, run_stage, save_atomically
-from workbench.training.losses import drafter_losses, draw_styles, hinted_cues, perplexity, polisher_losses
-from workbench.training.priors import count_usage, start_from_counts, start_from_drafter
+from workbench.network.weights import Model, Usage, save_model
+from workbench.training.dataset import Dataset, Poems, build_dataset, encode_poems
+from workbench.training.habits import learn_habits
+from workbench.training.loop import save_atomically
+from workbench.training.priors import count_usage, start_from_counts
+from workbench.training.stages import Recipe, train_drafter, train_polisher
 
 LEAST_COUNT = 10  # rarer characters stay out of the vocabulary
-CLOSING_SHARE = 0.08
-
-
-@dataclass(frozen=True)
-class Recipe:
-    drafter_characters: int
-    polisher_characters: int
-    batch: int = 4096
-    sizes: dict[str, int] = field(default_factory=dict)  # overrides for `Config`
 
 
 def prepare(further: Path | None, checkpoints: Path) -> Dataset:
@@ -58,44 +39,28 @@ def prepare(further: Path | None, checkpoints: Path) -> Dataset:
 
 def train(dataset: Dataset, recipe: Recipe, checkpoints: Path, output: Path, device: torch.device) -> None:
     torch.manual_seed(0)
-    torch.set_flush_denormal(True)  # vanishing probabilities otherwise slow the softmax severalfold
-    network = Network(Config(len(dataset.vocabulary), **recipe.sizes)).eval()
-    training = dataset.splits["train"]
-    # The seven-character quatrains, or the nearest form that a small corpus has.
-    validation = dataset.splits["validation"][:2][-1].characters.to(device)
+    network, training = Network(Config(len(dataset.vocabulary), **recipe.sizes)).eval(), dataset.splits["train"]
     if not (checkpoints / "drafter.pt").exists():
         start_from_counts(network, dataset.vocabulary, training)
-    network.to(device)
+    train_drafter(network.to(device), dataset, recipe, checkpoints / "drafter.pt")
+    train_polisher(network, dataset, recipe, checkpoints / "polisher.pt")
+    usage = Usage(*(counts.to(device) for counts in count_usage(training, len(dataset.vocabulary))))
+    model = Model(network.requires_grad_(False), usage, dataset.vocabulary, "")
+    save_model(network, dataset.vocabulary, learn_habits(model, training, recipe.habit_poems), output)
 
-    def hinted(poems: Poems) -> tuple[Tensor, Cues]:
-        characters = poems.characters.to(device).long()
-        return characters, hinted_cues(characters, draw_styles(poems.styles).to(device))
 
-    first = Stage(
-        "drafter",
-        nn.ModuleList([network.encoder, network.drafter]),
-        lambda poems: drafter_losses(network, *hinted(poems)).mean(),
-        lambda: perplexity(network, validation),
-        recipe.drafter_characters,
-        learning_rate=1.5e-3,
-    )
-    closing = int(recipe.drafter_characters * (1 - CLOSING_SHARE))
-    run_stage(first, closing_on_shipped(training, recipe.batch, closing), checkpoints / "drafter.pt")
+def train_baseline(model: Model, recipe: Recipe, checkpoints: Path) -> None:
+    """Gives a model the paper's polisher, for `evaluate` to compare with."""
+    torch.manual_seed(0)
+    network = Network(replace(model.network.config, anchored=False)).eval().to(model.usage.words.device)
+    for part in ("encoder", "drafter"):
+        network.get_submodule(part).load_state_dict(model.network.get_submodule(part).state_dict())
+    splits = clean_splits(shipped_poems(), [])
+    dataset = Dataset(model.vocabulary, {name: encode_poems(poems, model.vocabulary) for name, poems in splits.items()})
+    folder = baseline_folder(checkpoints, model)
+    train_polisher(network, dataset, recipe, folder / "polisher.pt")
+    save_model(network, model.vocabulary, model.usage, folder)
 
-    def polisher_loss(poems: Poems) -> Tensor:
-        losses, gate = polisher_losses(network, *hinted(poems))
-        return losses.mean() + gate
 
-    def validate_polisher() -> float:
-        torch.manual_seed(0)  # the same drafts every time
-        with fast_precision(device):
-            return perplexity(network, validation[:256], polished=True)
-
-    start_from_drafter(network, dataset.vocabulary)
-    exact = copy.deepcopy(first.modules.state_dict())
-    # Autocast would convert frozen weights afresh at every step of every draft.
-    first.modules.requires_grad_(False).to(torch.bfloat16 if has_bfloat16(device) else torch.float32)
-    second = Stage("polisher", network.polisher, polisher_loss, validate_polisher, recipe.polisher_characters, 8e-4)
-    run_stage(second, batches(shipped_only(training), recipe.batch), checkpoints / "polisher.pt")
-    first.modules.float().load_state_dict(exact)
-    save_model(network, dataset.vocabulary, count_usage(training, len(dataset.vocabulary)), output)
+def baseline_folder(checkpoints: Path, model: Model) -> Path:
+    return checkpoints / f"baseline-{model.identity}"
