@@ -73,3 +73,10 @@ def spreadsheet(rows: Iterable[Iterable[object]]) -> bytes:
 
 def _inert(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(tuple("=+-@＝＋－＠")) else value
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RefusalError("cannot_write", file=folder, cause=error.strerror) from error

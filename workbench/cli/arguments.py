@@ -11,6 +11,7 @@ from workbench.prosody.books import BOOKS
 from workbench.prosody.schemes import OPENINGS, SCHEMES
 
 MAX_COUNT = 10_000
+MEASURES = ("perplexity", "systems", "variety", "poems", "requests", "alternatives", "parallelism")
 
 
 def _between(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:
@@ -46,13 +47,12 @@ def build_parser() -> argparse.ArgumentParser:
     shared("--device", (parser, compose, train, evaluate), "auto", choices=("auto", "cpu", "cuda", "mps"))
     shared("--model", (parser, compose, evaluate), MODELS, type=Path, metavar="FOLDER", help="weights made by train")
     shared("--language", (parser, compose, check, sessions), None, choices=LANGUAGES, help="default: the system's")
+    shared("--checkpoints", (train, evaluate), Path("checkpoints"), type=Path, metavar="FOLDER", help="of training")
     _compose_options(compose)
     _check_options(check)
     _sessions_options(sessions)
     _train_options(train)
-    evaluate.add_argument("--only", choices=("perplexity", "poems", "requests", "alternatives", "parallelism"))
-    evaluate.add_argument("--limit", type=_between(int, 1, MAX_COUNT), metavar="N", help="poems for each measure")
-    evaluate.add_argument("--split", choices=("test", "validation"), default="test")
+    _evaluate_options(evaluate)
     return parser
 
 
@@ -106,5 +106,15 @@ def _train_options(train: argparse.ArgumentParser) -> None:
     option("--poems", type=Path, metavar="FOLDER", help="further poems, as JSON files")
     option("--characters", type=characters, default=101_000_000, metavar="N", help="for encoder and drafter")
     option("--polisher-characters", type=characters, default=4_000_000, metavar="N", help="for polisher and gate")
-    option("--checkpoints", type=Path, default=Path("checkpoints"), metavar="FOLDER")
+    option("--habit-poems", type=_between(int, 0, 10**6), default=1000, metavar="N", help="to learn its habits from")
+    option("--baseline", action="store_true", help="only train the paper's polisher for the model in --output")
     option("--output", type=Path, default=MODELS, metavar="FOLDER", help="default: the shipped model's")
+
+
+def _evaluate_options(evaluate: argparse.ArgumentParser) -> None:
+    option, which = evaluate.add_argument, evaluate.add_mutually_exclusive_group()
+    which.add_argument("--only", choices=MEASURES, help="default: all")
+    which.add_argument("--ratings", type=Path, nargs="+", metavar="SHEET", help="tabulate filled rating sheets")
+    option("--limit", type=_between(int, 1, MAX_COUNT), metavar="N", help="poems for each measure, for a quick run")
+    option("--split", choices=("test", "validation"), default="test")
+    option("--output", type=Path, default=Path("evaluation"), metavar="FOLDER", help="for tables, plot and sheets")

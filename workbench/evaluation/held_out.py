@@ -1,5 +1,6 @@
 """The real poems that the model is measured against."""
 
+from collections import Counter
 from functools import cache, cached_property
 from random import Random
 
@@ -24,6 +25,11 @@ class HeldOut:
         chosen = [lines for lines in simplified if check(lines).verdict == "regular"]
         Random(0).shuffle(chosen)
         return chosen
+
+    def character_counts(self, width: int) -> Counter[str]:
+        """In lines 2 to 4 of all the corpus's quatrains of one width."""
+        quatrains = (p.lines for p in self._corpus if len(p.lines) == 4 and len(p.lines[0]) == width)
+        return Counter("".join(plain_text(line) for lines in quatrains for line in lines[1:]))
 
     @cached_property
     def stock_phrases(self) -> set[str]:

@@ -1,20 +1,21 @@
-"""The measures that `tuiqiao evaluate` prints, all under default settings."""
+"""Measures of the product itself, all under default settings."""
 
 import statistics
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from random import Random
 
 from tqdm import tqdm
 
-from workbench.composing.engine import Engine
 from workbench.composing.request import build_request
-from workbench.composing.values import Method, Outcome, Poem, Settings
+from workbench.composing.values import METHODS, Outcome, Poem, Settings
 from workbench.corpus.cleaning import standardised
 from workbench.corpus.originality import is_copied
+from workbench.evaluation.bench import Bench, Record
 from workbench.evaluation.held_out import HeldOut, Lines
+from workbench.evaluation.rating import REAL, write_sheet
 from workbench.evaluation.requests import KINDS
-from workbench.evaluation.statistics import commonest_phrases, entropy, share_holding, share_kept
+from workbench.evaluation.statistics import commonest_phrases, entropy, share_holding, share_kept, share_true
 from workbench.network.devices import choose_device
 from workbench.network.weights import load_model
 from workbench.prosody.metre import BLANK
@@ -22,38 +23,44 @@ from workbench.prosody.parallelism import LOOSE, PARALLEL_LINES, parallelism
 from workbench.training.dataset import encode_poems
 from workbench.training.losses import perplexity
 
-Record = dict[str, object]
-METHODS: tuple[Method, ...] = ("atos", "stoa")
+RATED = 48  # seven-character poems of each source
 
 
-def measure_perplexity(engine: Engine, held_out: HeldOut, limit: int | None) -> Iterator[Record]:
+def measure_perplexity(bench: Bench) -> Iterator[Record]:
     """The drafter's, in float32, on lines 2 to 4 of every quatrain, regular or not."""
-    device = choose_device(engine.device)
-    model = load_model(engine.folder, device)
-    quatrains = [standardised(poem, simplified=False) for poem in held_out.poems if len(poem.lines) == 4]
+    device = choose_device(bench.engine.device)
+    model = load_model(bench.engine.folder, device)
+    quatrains = [standardised(poem, simplified=False) for poem in bench.held_out.poems if len(poem.lines) == 4]
     forms = zip(("wujue", "qijue"), encode_poems(quatrains, model.vocabulary), strict=True)
-    yield {name: round(perplexity(model.network, poems.characters[:limit].to(device)), 2) for name, poems in forms}
+    yield {
+        name: round(perplexity(model.network, poems.characters[: bench.limit].to(device)), 2) for name, poems in forms
+    }
 
 
-def measure_poems(engine: Engine, held_out: HeldOut, limit: int | None) -> Iterator[Record]:
+def measure_poems(bench: Bench) -> Iterator[Record]:
     """Quatrains from the first lines of regular ones. Wording is compared on the seven-character ones."""
-    real = held_out.regular(4)[: limit or 500]
-    yield {"poems": "real", "count": len(real), **_wording(real, held_out)}
+    real = bench.held_out.regular(4)[: bench.limit or 500]
+    sources = {REAL: real}
+    yield {"poems": REAL, "count": len(real), **_wording(real, bench.held_out)}
     for method in METHODS:
         poems, seconds = [], []
         for seed, lines in enumerate(tqdm(real, method)):
             began = time.perf_counter()
-            poems.append(engine.compose(build_request(lines[0], Settings(method=method, seed=seed))).poem)
+            poems.append(bench.engine.compose(build_request(lines[0], Settings(method=method, seed=seed))).poem)
             seconds += [time.perf_counter() - began] * (len(lines[0]) == 7)
+        sources[method] = [poem.lines for poem in poems]
         workings = [working for poem in poems for _, working in poem.workings]
         yield {
             "poems": method,
-            "regular": _share(poem.report().verdict == "regular" for poem in poems),
+            "count": len(poems),
+            "regular": share_true(poem.report().verdict == "regular" for poem in poems),
             "draft_kept": round(share_kept((working.draft, working.text) for working in workings), 3),
             "copied_lines": sum(is_copied(working.text) for working in workings),
-            **_wording([poem.lines for poem in poems], held_out),
+            **_wording(sources[method], bench.held_out),
             "median_seconds": round(statistics.median(seconds or [0]), 3),
         }
+    rated = [index for index, lines in enumerate(real) if len(lines[0]) == 7][:RATED]
+    write_sheet(bench.output, "poems", ((name, sources[name][index]) for name in sources for index in rated))
 
 
 def _wording(poems: list[Lines], held_out: HeldOut) -> Record:
@@ -67,20 +74,20 @@ def _wording(poems: list[Lines], held_out: HeldOut) -> Record:
     }
 
 
-def measure_requests(engine: Engine, held_out: HeldOut, limit: int | None) -> Iterator[Record]:
+def measure_requests(bench: Bench) -> Iterator[Record]:
     """Poems of all four forms, the methods taking turns."""
     for kind, cut in KINDS.items():
-        random, real = Random(kind), held_out.regular()
+        random, real = Random(kind), bench.held_out.regular()
         requests = [
             cut(lines, random).with_settings(seed=seed, method=METHODS[seed % 2])
-            for seed, lines in enumerate(random.sample(real, min(len(real), limit or 200)))
+            for seed, lines in enumerate(random.sample(real, min(len(real), bench.limit or 200)))
         ]
-        outcomes = [engine.compose(request) for request in tqdm(requests, kind)]
+        outcomes = [bench.engine.compose(request) for request in tqdm(requests, kind)]
         yield {
             "requests": kind,
             "count": len(requests),
-            "honoured": _share(map(honours, outcomes, requests)),
-            "regular": _share(outcome.poem.report().verdict == "regular" for outcome in outcomes),
+            "honoured": share_true(map(honours, outcomes, requests)),
+            "regular": share_true(outcome.poem.report().verdict == "regular" for outcome in outcomes),
         }
 
 
@@ -94,30 +101,30 @@ def honours(outcome: Outcome, request: Poem) -> bool:
     )
 
 
-def measure_alternatives(engine: Engine, held_out: HeldOut, limit: int | None) -> Iterator[Record]:
+def measure_alternatives(bench: Bench) -> Iterator[Record]:
     """Where the poet's own character ranks when one random cell is blanked."""
     random, ranks, seconds = Random(0), [], []
-    for lines in tqdm(held_out.regular()[: limit or 1000], "alternatives"):
+    for lines in tqdm(bench.held_out.regular()[: bench.limit or 1000], "alternatives"):
         poem = Poem(lines)
         place, began = random.choice(poem.places), time.perf_counter()
-        offered = [alternative.text for alternative in engine.alternatives(poem.blanked([place]), [place])]
+        offered = [alternative.text for alternative in bench.engine.alternatives(poem.blanked([place]), [place])]
         seconds.append(time.perf_counter() - began)
         ranks.append(offered.index(poem.at(place)) if poem.at(place) in offered else 99)
     yield {
         "alternatives": len(ranks),
-        "first": _share(rank == 0 for rank in ranks),
-        "among_first_ten": _share(rank < 10 for rank in ranks),
+        "first": share_true(rank == 0 for rank in ranks),
+        "among_first_ten": share_true(rank < 10 for rank in ranks),
         "median_seconds": round(statistics.median(seconds), 3),
     }
 
 
-def measure_parallelism(engine: Engine, held_out: HeldOut, limit: int | None) -> Iterator[Record]:
+def measure_parallelism(bench: Bench) -> Iterator[Record]:
     """The middle couplets of real 律诗, of the model's on the same first lines, and of lines paired at random."""
-    real = held_out.regular(8, 7)[: limit or 100]
+    real = bench.held_out.regular(8, 7)[: bench.limit or 100]
     requests = (
         build_request(lines[0], Settings(seed=seed), length=8) for seed, lines in enumerate(tqdm(real, "lushi"))
     )
-    composed = [engine.compose(request).poem.lines for request in requests]
+    composed = [bench.engine.compose(request).poem.lines for request in requests]
     for name, uppers, lowers in (
         ("real", real, real),
         ("composed", composed, composed),
@@ -130,18 +137,5 @@ def measure_parallelism(engine: Engine, held_out: HeldOut, limit: int | None) ->
         yield {
             "couplets": name,
             "median": round(statistics.median(scores), 2),
-            "loose": _share(s < LOOSE for s in scores),
+            "loose": share_true(s < LOOSE for s in scores),
         }
-
-
-def _share(truths: Iterable[bool]) -> float:
-    return round(statistics.fmean(truths), 3)
-
-
-MEASURES = {
-    "perplexity": measure_perplexity,
-    "poems": measure_poems,
-    "requests": measure_requests,
-    "alternatives": measure_alternatives,
-    "parallelism": measure_parallelism,
-}

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from operator import add
+from statistics import fmean
 
 
 def phrases(line: str) -> Iterable[str]:
@@ -22,10 +23,23 @@ def share_holding(lines: Sequence[str], wanted: Collection[str]) -> float:
 def entropy(lines: Iterable[str]) -> float:
     """Of single characters, in nats. It grows with the sample, so compare only samples of one size."""
     counts = Counter("".join(lines))
-    return -sum(seen / counts.total() * math.log(seen / counts.total()) for seen in counts.values())
+    total = counts.total()
+    return -sum(seen / total * math.log(seen / total) for seen in counts.values())
 
 
 def share_kept(pairs: Iterable[tuple[str, str]]) -> float:
     """Of the characters of (draft, polished line) pairs."""
     same = [old == new for draft, line in pairs for old, new in zip(draft, line, strict=True)]
     return sum(same) / len(same)
+
+
+def divergence(text: str, reference: Counter[str]) -> float:
+    """KL(text ‖ reference) of single characters, in nats. One that the reference lacks counts as seen once."""
+    total = reference.total()
+    return -entropy([text]) - sum(math.log(max(reference[c], 1) / total) * n for c, n in Counter(text).items()) / len(
+        text
+    )
+
+
+def share_true(truths: Iterable[bool]) -> float:
+    return round(fmean(truths), 3)
