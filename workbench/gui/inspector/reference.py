@@ -17,6 +17,8 @@ from workbench.prosody.books import Reading, entry, rhymes_of
 from workbench.prosody.cleaning import is_han, words_of
 from workbench.prosody.explaining import reading_label
 
+_WORD_JOINER = "\u2060"  # or a row could end in the middle of a word
+
 
 class _LookUp(QWidget):
     def __init__(self, services: Services, palette: Palette, hint: str) -> None:
@@ -44,6 +46,7 @@ class _LookUp(QWidget):
 
     def _section(self, heading: str, counts: jobs.Counts) -> str:
         words = filter(can_show, dict.fromkeys(self._in_script(word) for word, _ in counts))
+        text = escape(" ".join(map(_WORD_JOINER.join, words)))
         return f"{self._quiet(heading)}<p style='font-size:19px;line-height:115%'>{text}</p>" if counts else ""
 
     def _quiet(self, text: str) -> str:
