@@ -16,6 +16,7 @@ from workbench.figures.heatmap import draw, render
 from workbench.figures.palette import DARK, LIGHT
 from workbench.figures.panels import LABEL, TITLE, chart_csv, fitted, line_panels, poem_panel
 from workbench.figures.scene import Link, Overlays, poem_scene
+from workbench.language import say, use_language
 from workbench.prosody.cleaning import is_han
 
 TOWER = Poem(("白日依山尽", "黄河入海流", "欲穷千里目", "更上一层楼"))
@@ -45,11 +46,20 @@ def test_the_screens_outlines_put_ink_where_the_files_text_does(composed):
     assert np.abs(pictures[0] - pictures[1]).max() < 20  # of 255
 
 
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_the_caption_fits_under_a_lone_panel(composed, language):
+    use_language(language)
+    words = say("window.chart_caption", method="AtoS", seed=999_999)
+    figure = draw(fitted(line_panels(composed.working(1))[2:], words, 400), LIGHT)
+    box = figure.texts[0].get_window_extent(FigureCanvasAgg(figure).get_renderer())
+    assert (figure.texts[0].get_text(), box.x0 >= 0, box.x1 <= figure.bbox.x1) == (words, True, True)
+
+
 def test_pointing_and_the_csv_give_the_same_numbers(composed):
     chart = fitted(poem_panel([working for _, working in composed.workings]), "", 420)
-    written, seen, weight = chart.cell_at(LABEL + 8.5 * chart.cell, TITLE + LABEL + 9.5 * chart.cell)
+    written, seen, weight = chart.cell_at(chart.left_of(0) + 8.5 * chart.cell, TITLE + LABEL + 9.5 * chart.cell)
     assert (written.place, seen.place, weight) == ((2, 1), (1, 2), composed.working(2).polish_context[1][9])
-    assert chart.cell_at(LABEL + 1, TITLE + LABEL + 9.5 * chart.cell) is None  # line 2 cannot see itself
+    assert chart.cell_at(chart.left_of(0) + 1, TITLE + LABEL + 9.5 * chart.cell) is None  # line 2 cannot see itself
     rows = list(csv.reader(io.StringIO(chart_csv(chart).decode("utf-8-sig"))))[1:]
     assert [float(row[-1]) for row in rows] == [
         w for _, working in composed.workings for r in working.polish_context for w in r

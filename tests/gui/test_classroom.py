@@ -90,3 +90,33 @@ def test_marking_a_class(user):
     assert [row.author for row in page.marks.rows] == ["乙", "丙", "甲"]
     user.press("Down", "Return")
     assert (user.poem.lines[1], user.page.stage.title.text()) == ("大河入海流", "三")
+
+
+def test_enter_takes_the_first_match_however_soon_it_is_pressed(user):
+    user.press("Ctrl+Shift+F")
+    user.type("夜宿山寺")
+    user.press("Return")
+    user.wait()
+    user.press("Return")
+    assert user.page.stage.title.text() == "夜宿山寺"
+
+
+def test_a_presented_quatrain_has_the_height_of_the_screen(user):
+    user.begin(TOWER)
+    user.press("F5")
+    presentation = user.window.presentation
+    user.activate(presentation)
+    assert presentation.view.height() > 0.85 * presentation.screen().size().height()
+    user.press("Esc")
+    user.activate(user.window)
+
+
+def test_the_marks_need_no_sideways_scrolling(user):
+    user.window.resize(1280, 720)
+    (user.folder / "class.txt").write_text(f"《一》甲\n{TOWER}\n\n" * 40, encoding="utf-8")
+    user.window.enter("marking")
+    user.window.marking.mark([user.folder / "class.txt"])
+    user.wait()
+    user.pause(20)
+    table = user.window.marking.table
+    assert table.horizontalHeader().length() <= table.viewport().width()

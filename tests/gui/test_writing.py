@@ -196,7 +196,7 @@ def test_the_poem_and_the_heatmap_point_at_each_other(user):
     assert [view.heat[(0, column), "main"] for column in range(5)] == list(working.polish_context[2])
     assert [view.heat[(1, column), "draft"] for column in range(5)] == list(working.polish_draft[2])
     cell = attention.view.chart.cell
-    QTest.mouseMove(attention.view, QPoint(LABEL + cell + 2, TITLE + LABEL + 3 * cell + 2))
+    QTest.mouseMove(attention.view, QPoint(attention.view.chart.left_of(0) + cell + 2, TITLE + LABEL + 3 * cell + 2))
     assert f"{working.draft_context[1][3]:.4f}" in attention.readout.text()
     assert set(view.heat) == {((1, 1), "draft"), ((0, 3), "main")}
     user.press("Ctrl+2")
@@ -338,3 +338,44 @@ def test_the_findings_are_those_of_the_poem_that_is_looked_at(user):
     assert any("孤平 lone" in finding for finding in user.findings)
     stage.aside.view.setFocus()
     assert not any("孤平 lone" in finding for finding in user.findings)
+
+
+def test_a_finding_stays_lit_when_the_poems_source_is_found(user):
+    user.begin("白日依山尽，大河入海流。欲穷千里目，更上一层楼。")
+    user.press("F4")
+    user.until(lambda: any("王之涣" in finding for finding in user.findings))
+    assert set(user.page.stage.view.lit) == {(1, 0), (1, 1), (1, 2)}
+    assert user.findings[-1].endswith("1, 3, 4.")
+
+
+@pytest.mark.parametrize("key", ["Ctrl+1", "Ctrl+2", "F3"])
+def test_a_tab_that_is_only_read_leaves_the_arrows_with_the_poem(user, key):
+    user.begin(TOWER)
+    user.press("Ctrl+5", key, "Down", "Right")
+    assert user.page.stage.view.place == (1, 1)
+
+
+def test_the_rhyme_dictionary_needs_no_poem_and_a_query_is_typed_over(user):
+    user.press("Alt+3", "Ctrl+5")
+    user.type("东")
+    user.press("Ctrl+G", "Ctrl+5")
+    user.type("秋")
+    rhymes = user.page.inspector.rhymes
+    assert (rhymes.isVisible(), rhymes.query.text(), rhymes.rhyme.currentText()) == (True, "秋", "平 十一尤")
+    assert user.bench.desk.ticket is None
+
+
+def test_alternatives_bring_back_a_hidden_inspector(user):
+    user.begin(TOWER)
+    user.press("F11", "Return")
+    assert user.page.inspector.words.words.isVisible()
+
+
+def test_the_heatmap_of_a_whole_lushi_follows_the_cursor(user):
+    user.begin(TOWER * 2)
+    user.press("F3", *["Down"] * 7, "End")
+    user.wait()
+    view = user.page.inspector.attention.view
+    (box,) = view.marked_boxes
+    assert view.width() > user.page.inspector.width()
+    assert view.visibleRegion().contains(box.topLeft().toPoint())

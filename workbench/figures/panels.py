@@ -11,6 +11,7 @@ from workbench.prosody.explaining import term
 from workbench.prosody.metre import BLANK
 
 LABEL, TITLE, FOOT, GAP = 20, 36, 48, 6  # pixels
+_CAPTION = 370  # the room that it needs, under however few panels
 
 
 class Label(NamedTuple):
@@ -35,12 +36,16 @@ class Chart(NamedTuple):
     cell: int  # pixels
 
     def left_of(self, index: int) -> int:
-        return sum(len(panel.written) * self.cell + LABEL + GAP for panel in self.panels[:index]) + LABEL
+        margin = (self.size[0] - self._width_of(self.panels)) // 2
+        return margin + self._width_of(self.panels[:index]) + LABEL
 
     @property
     def size(self) -> tuple[int, int]:
         rows = max(len(panel.seen) for panel in self.panels)
-        return self.left_of(len(self.panels)) - LABEL, TITLE + LABEL + rows * self.cell + FOOT
+        return max(_CAPTION, self._width_of(self.panels)), TITLE + LABEL + rows * self.cell + FOOT
+
+    def _width_of(self, panels: Sequence[Panel]) -> int:
+        return sum(len(panel.written) * self.cell + LABEL + GAP for panel in panels)
 
     def cell_at(self, x: float, y: float) -> tuple[Label, Label, float] | None:
         """The written character, the one it looked at, and the weight."""

@@ -50,16 +50,17 @@ def paint_scene(brush: Brush, scene: Scene, geometry: Geometry, emphasis: Emphas
 
 def _paint_band(brush: Brush, scene: Scene, geometry: Geometry, row: int, band: Band, washed: bool) -> None:
     unit, palette = geometry.unit, brush.palette
+    mark_radius, gutter_size = max(unit * 0.105, 2.8), max(unit * 0.26, 11)
     if scene.rows and len(scene.bands) > 1:
-        brush.text(geometry.rect((row, -1)), str(row + 1), max(unit * 0.26, 10), tint(palette.quiet, 0.8))
+        brush.text(geometry.rect((row, -1)), str(row + 1), gutter_size, palette.quiet)
     for name, label in _GUTTER_LABELS.items():
         if getattr(band, name):
-            brush.text(geometry.rect((row, -1), name), label, max(unit * 0.26, 10), tint(palette.quiet, 0.8))
+            brush.text(geometry.rect((row, -1), name), label, gutter_size, palette.quiet)
     for column, glyph in enumerate(band.glyphs):
         place = (row, column)
         _paint_character(brush, geometry.square(place), glyph, unit, washed)
         if "mark" in scene.rows:
-            brush.mark(geometry.rect(place, "mark").center(), max(unit * 0.095, 2.8), glyph)
+            brush.mark(geometry.rect(place, "mark").center(), mark_radius, glyph)
         if "pinyin" in scene.rows:
             brush.text(geometry.rect(place, "pinyin"), glyph.pinyin, max(unit * 0.3, 10), palette.quiet)
     for column, glyph in enumerate(band.draft):
@@ -86,7 +87,7 @@ def _paint_band(brush: Brush, scene: Scene, geometry: Geometry, row: int, band: 
         box = geometry.square((row, column), "compared")
         if glyph.changed:
             brush.fill(box.adjusted(-unit * 0.3, 0, unit * 0.3, 0), tint(palette.wash, 0.75), unit * 0.17)
-        brush.mark(box.center(), max(unit * 0.095, 2.8), glyph)
+        brush.mark(box.center(), mark_radius, glyph)
 
 
 def _paint_character(brush: Brush, box: QRectF, glyph: Glyph, unit: float, washed: bool) -> None:
@@ -123,5 +124,6 @@ def _paint_heat(brush: Brush, geometry: Geometry, heat: Mapping[tuple[Place, str
     for name in ("main", "draft"):
         weights = {place: weight for (place, row_name), weight in heat.items() if row_name == name}
         for place, weight in weights.items():
-            box = geometry.square(place, name)
-            brush.fill(box, tint(brush.palette.wash, 0.85 * weight / (max(weights.values()) or 1)), geometry.unit * 0.1)
+            # Squared, or attention that is spread over many cells would light them all alike.
+            strength = (weight / (max(weights.values()) or 1)) ** 2
+            brush.fill(geometry.square(place, name), tint(brush.palette.wash, 0.9 * strength), geometry.unit * 0.1)

@@ -62,9 +62,10 @@ class Entry(QWidget):
         self.book = combo({book: term(book) for book in BOOKS})
         self.opening = combo({"": tr("any")} | {name: term(name) for name in OPENINGS})
         self.script = combo({name: tr(f"script_{name}") for name in ("auto", "simplified", "traditional")})
-        self.rhyme, self.keywords, self.acrostic, self.rhyme_words = (
-            line_edit(hint) for hint in ("东", "雪，梅", "山高水远", tr("rhyme_words_hint"))
+        self.rhyme, self.keywords, self.acrostic = (
+            line_edit(tr("for_example", text=example)) for example in ("东", "雪，梅", "山高水远")
         )
+        self.rhyme_words = line_edit(tr("rhyme_words_hint"))
         self.polish, self.variety = _dial(), _dial()
         self.seed, self.same_seed = number_box(tr("seed"), 0, MAX_SEED), tick_box(tr("same_seed"))
         self.guarded = tick_box(tr("guarded"), tr("guarded_tip"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -36,11 +36,16 @@ class Findings(List):
     def show_notes(self, notes: Sequence[Explanation], hint: str = "", *, bare: bool = False) -> None:
         self.hint = hint
         if notes != self._notes:
-            self._notes = notes
-            self.clear()
-            for note in notes:
-                item = self.add(note.text, "" if bare else note.symbol)
-                item.setForeground(QColor(self._colours[note.weight]))
+            chosen = self._notes[self.currentRow()] if self.selectedItems() else None
+            with QSignalBlocker(self):  # a note that arrives late must not put out the chosen one's cells
+                self._notes = notes
+                self.clear()
+                for note in notes:
+                    item = self.add(note.text, "" if bare else note.symbol)
+                    item.setForeground(QColor(self._colours[note.weight]))
+                self.setCurrentRow(notes.index(chosen) if chosen in notes else -1)
+            if self.currentRow() < 0:
+                self._announce(-1)
 
     def visit_next(self) -> None:
         """Takes the cursor to the next finding, and lights its cells."""

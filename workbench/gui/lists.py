@@ -67,6 +67,11 @@ class CardList(List):
         item.setData(_DETAILS, "\n".join(details))
         item.setSizeHint(QSize(0, _HEAD + _DETAIL * len(details) + 2 * _MARGIN))
 
+    def offer_first(self) -> None:
+        """So that Enter takes the first match of a search, even one that was still running."""
+        if self.hasFocus() and self.currentRow() < 0:
+            self.setCurrentRow(next((row for row in range(self.count()) if self.item(row).data(VALUE) is not None), -1))
+
     def add_note(self, text: str) -> None:
         item = self.add(text)
         item.setFlags(Qt.ItemFlag.NoItemFlags)

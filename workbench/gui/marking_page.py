@@ -22,7 +22,7 @@ from workbench.prosody.books import BOOKS
 from workbench.prosody.explaining import Explanation, explanations, summary, term
 from workbench.teaching.marking import Marked, marks_csv
 
-_WIDTHS = (46, 84, 140, 170)  # of every column but the last
+_WIDTHS = (46, 76, 134, 136, 40)  # the last column takes what is left
 
 
 class MarkingPage(QWidget):
@@ -98,6 +98,7 @@ class MarkingPage(QWidget):
         table.setAccessibleName(tr("room_marking"))
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # a place ends in its row
         table.setTabKeyNavigation(False)
         table.verticalHeader().hide()
         header.setStretchLastSection(True)
@@ -118,7 +119,7 @@ class MarkingPage(QWidget):
         self.marks.show_rows(rows)
         header = self.table.horizontalHeader()
         self.marks.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
-        self.table.setColumnHidden(len(_WIDTHS), not any(each.place for each in rows))
+        self.table.setColumnHidden(Row._fields.index("place"), not any(each.place for each in rows))
         counts = [f"{verdict_name(name)} {count}" for name, count in Counter(r.verdict for r in rows).most_common()]
         self.totals.setText(" · ".join([tr("poem_count", count=len(rows)), *counts]))
         self._body.setCurrentIndex(1 if rows else 0)

@@ -26,7 +26,7 @@ class Menus:
         self._window = window
         self.actions: dict[str, QAction] = {}
         self.poem_actions: list[QAction] = []  # those that need a poem on the desk
-        for build in (self._file, self._edit, self._write, self._view):
+        for build in (self._file, self._edit, self._write, self._inspect, self._view):
             build(window.menuBar().addMenu(tr(f"menu{build.__name__}")))
         stage = window.writing.stage
         for name in TOOLS:
@@ -121,6 +121,14 @@ class Menus:
         add("step_back", "PgUp", partial(composing.step, False))
         add("step_on", "PgDown", partial(composing.step, True))
 
+    def _inspect(self, menu: QMenu) -> None:
+        window, add = self._window, partial(self._add, menu)
+        for number, tab in enumerate(TABS, 1):
+            is_reference = tab in ("precedents", "rhymes")
+            add(f"tab_{tab}", f"Ctrl+{number}", partial(window.open_tab, tab), on_poem=not is_reference)
+        menu.addSeparator()
+        add("other_scope", "F3", window.writing.switch_scope)
+
     def _view(self, menu: QMenu) -> None:
         window, add = self._window, partial(self._add, menu)
         for number, room in enumerate(ROOMS, 1):
@@ -136,9 +144,6 @@ class Menus:
             action.toggled.connect(lambda shown, name=name: window.prefer(name, "yes" if shown else "no"))
         self._choice(menu, "compared_book", {book: term(book) for book in ("xinyun", "tongyun")})
         self._choice(menu, "script", {name: tr(f"script_{name}") for name in ("typed", "simplified", "traditional")})
-        menu.addSeparator()
-        for number, tab in enumerate(TABS, 1):
-            add(f"tab_{tab}", f"Ctrl+{number}", partial(window.writing.open_tab, tab))
         menu.addSeparator()
         self._choice(menu, "pace", {name: tr(f"pace_{name}") for name in PACES})
         self._choice(menu, "theme", {"": tr("system"), "light": tr("light"), "dark": tr("dark")})

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QWidget
 
 from workbench.composing.values import Poem
 from workbench.figures.frames import caption, frames_of, scene_at
@@ -16,7 +16,7 @@ from workbench.figures.scene import Overlays, notes_on, poem_scene
 from workbench.gui.findings import Legend
 from workbench.gui.playback import Playback
 from workbench.gui.poem_view import PoemView
-from workbench.gui.widgets import button, column, label, named, row, tr
+from workbench.gui.widgets import button, column, holder, label, named, row, tr
 from workbench.prosody.checker import Place
 from workbench.prosody.explaining import Explanation, summary
 
@@ -31,8 +31,7 @@ class Presentation(QWidget):
         self._modern_book, self._note = overlays.compared_book or "xinyun", -1
         self.hidden: set[Place] = set()
         self.playback = Playback(self)
-        self.view, self.caption = PoemView(palette, largest=400), label(look="projected", centred=True)
-        self.caption.setFixedHeight(112)
+        self.view, self.caption = PoemView(palette, largest=400), label(centred=True)
         frames = frames_of(poem, range(len(poem.lines)))
         self.controls: dict[str, QPushButton] = {}
         for name, key in (("pinyin", "P"), ("template", "T"), ("links", "L")):
@@ -47,12 +46,9 @@ class Presentation(QWidget):
         self._control("step_back", "PgUp", partial(self.playback.step, frames, False)).setEnabled(bool(frames))
         self._control("step_on", "PgDown", partial(self.playback.step, frames, True)).setEnabled(bool(frames))
         self._control("close", "Esc", self.close)
-        heading = label(title, "projected", centred=True, wrap=False)
-        heading.setVisible(bool(title))
+        self.setGeometry(parent.screen().geometry())  # the screen that the window is on, as a projector may be
         controls = row(None, *self.controls.values(), None, spacing=0)
-        self.setLayout(
-            column(heading, (self.view, 1), self.caption, Legend(palette, 18), controls, margin=12, spacing=0)
-        )
+        self.setLayout(column((self._body(title), 1), Legend(palette, 18), controls, margin=12, spacing=0))
         self.playback.advanced.connect(self._refresh)
         self.view.clicked.connect(lambda: self._set_hidden(self.hidden ^ {self.view.place}))
         self._refresh()
@@ -61,6 +57,20 @@ class Presentation(QWidget):
     @property
     def _notes(self) -> list[Explanation]:
         return notes_on(report_of(self._poem), self._overlays)
+
+    def _body(self, title: str) -> QLayout:
+        """A quatrain is limited by the screen's height, so its words stand beside it; a 律诗 needs the width."""
+        heading, size = label(title, centred=True), self.height() // 24
+        heading.setVisible(bool(title))
+        heading.setStyleSheet(f"font-size: {size * 5 // 4}px")
+        self.caption.setStyleSheet(f"font-size: {size}px")
+        if len(self._poem.lines) > 4:
+            self.caption.setFixedHeight(size * 4)
+            return column(heading, (self.view, 1), self.caption, spacing=0)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+        words = holder(column(None, heading, (self.caption, 5), spacing=size))
+        words.setFixedWidth(self.width() * 3 // 10)
+        return row((self.view, 1), words)
 
     def _control(self, name: str, key: str, act: Callable[[], object]) -> QPushButton:
         self.controls[name] = control = button(

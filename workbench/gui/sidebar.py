@@ -147,11 +147,13 @@ class Sidebar(QWidget):
         number = self._desk.number
         with QSignalBlocker(self.sessions):
             self.sessions.setCurrentRow(numbers.index(number) if number and number in numbers else -1)
+        self.sessions.offer_first()
 
     def _list_classics(self, found: list[Classic]) -> None:
         self.classics.clear()
         for classic in found:
             self.classics.add_card(classic.title, classic.details, classic.number)
+        self.classics.offer_first()
 
 
 def _glimpse(session: Listing) -> list[str]:

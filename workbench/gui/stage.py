@@ -101,7 +101,7 @@ class Stage(QWidget):
         for (author, title), rows in known.items():
             text = tr(
                 "already_written",
-                lines="、".join(str(each + 1) for each in rows),
+                lines=tr("list_comma").join(str(each + 1) for each in rows),
                 author=simplify(author),
                 title=simplify(title),
             )

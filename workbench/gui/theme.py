@@ -31,7 +31,6 @@ QLabel#hero {{ color: {ink}; font-size: 76px; }}
 QLabel#large {{ font-size: 20px; }}
 QLabel#character {{ font-size: 50px; }}
 QLabel#sample {{ background: {panel}; border-radius: 8px; padding: 16px 22px; font-size: 17px; }}
-QLabel#projected {{ font-size: 30px; }}
 QLineEdit, QPlainTextEdit {{ background: {field}; border: 1px solid {rule}; border-radius: 6px; padding: 4px 8px; }}
 QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {quiet}; }}
 QLineEdit#entry {{ font-size: 21px; padding: 6px 12px; }}
@@ -96,6 +95,7 @@ QTabBar {{ qproperty-drawBase: 0; outline: none; }}
 QTabBar::tab {{ color: {quiet}; padding: 6px 8px; border-bottom: 2px solid transparent; }}
 QTabBar::tab:selected {{ color: {ink}; border-bottom-color: {accent}; }}
 QTabBar::tab:focus {{ background: {rule}; }}
+QAbstractScrollArea::corner {{ background: transparent; border: none; }}
 QScrollBar {{ background: transparent; border: none; }}
 QScrollBar:vertical {{ width: 8px; }}
 QScrollBar:horizontal {{ height: 8px; }}

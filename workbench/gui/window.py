@@ -114,6 +114,11 @@ class MainWindow(QMainWindow):
         self.desk.show(poem, verse.title[:MAX_TITLE], verse.author)
         self.writing.stage.view.setFocus()
 
+    def open_tab(self, name: str) -> None:
+        if self.room != "write":
+            self.enter("write")
+        self.writing.open_tab(name)
+
     def rename(self) -> None:
         self.writing.stage.title.setFocus()
         self.writing.stage.title.selectAll()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
@@ -78,8 +78,19 @@ class WritingPage(QSplitter):
         self.apply(poem.with_locks(places, not written <= poem.locks))
 
     def open_tab(self, name: str) -> None:
+        """A tab that is only read leaves the keyboard with the poem. With no poem, a blank sheet is opened."""
+        if self.stage.fragment:
+            return
+        if self.starting.idle:
+            self.starting.open_blank()
         self.inspector.open_tab(name)
-        getattr(self.inspector, name).setFocus()
+        panel = self.stage.inspected[0] if name in ("attention", "why") else getattr(self.inspector, name)
+        panel.setFocus(Qt.FocusReason.ShortcutFocusReason)  # for this reason, a query is selected
+
+    def switch_scope(self) -> None:
+        scope = self.inspector.attention.scope
+        scope.button(1 - scope.checkedId()).click()
+        self.open_tab("attention")
 
     def copy(self) -> None:
         """The selection if there is one, else the whole poem."""

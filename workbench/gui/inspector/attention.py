@@ -43,15 +43,24 @@ class ChartView(QWidget):
         self._marked = place
         self.update()
 
+    @property
+    def marked_boxes(self) -> list[QRectF]:
+        """The marked character's column in each panel."""
+        if (chart := self.chart) is None:
+            return []
+        return [
+            QRectF(chart.left_of(index) + at * chart.cell, TITLE, chart.cell, LABEL + len(weights) * chart.cell)
+            for index, panel in enumerate(chart.panels)
+            for at, (written, weights) in enumerate(zip(panel.written, panel.weights, strict=True))
+            if written.place == self._marked
+        ]
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        if chart := self.chart:
+        if self.chart:
             with QPainter(self) as painter:
                 painter.drawPixmap(self.rect(), self._picture)
-                for index, panel in enumerate(chart.panels):
-                    for at in (at for at, written in enumerate(panel.written) if written.place == self._marked):
-                        height = LABEL + len(panel.weights[at]) * chart.cell
-                        box = QRectF(chart.left_of(index) + at * chart.cell, TITLE, chart.cell, height)
-                        Brush(painter, self._palette).outline(box, self._palette.accent, 1.2, 2)
+                for box in self.marked_boxes:
+                    Brush(painter, self._palette).outline(box, self._palette.accent, 1.2, 2)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self.pointed.emit(self.chart and self.chart.cell_at(event.position().x(), event.position().y()))
@@ -76,7 +85,7 @@ class AttentionPanel(QWidget):
         self.export = button(tr("export"), lambda: self.export_wanted.emit(self.view.chart), "flat")
         self._scroll.setWidget(self.view)
         self._scroll.setAlignment(Qt.AlignmentFlag.AlignHCenter)
-        self.readout.setFixedHeight(58)
+        self.readout.setFixedHeight(64)
         self.readout.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.readout.setIndent(6)
         self.setLayout(column(row(scope_row, None, self.export, margin=4), (self._scroll, 1), self.readout, spacing=2))
@@ -90,6 +99,7 @@ class AttentionPanel(QWidget):
         self._focus = focus
         self._draw()
         self.view.mark(focus.place)
+        self._follow_cursor()
         self._read_out((focus.place, "main"))
 
     def point_at(self, spot: Spot | None) -> None:
@@ -147,9 +157,18 @@ class AttentionPanel(QWidget):
             self._services.painter.cancel("chart")
             if chart:
                 call = partial(jobs.render_chart, chart, self._palette, "png", self.devicePixelRatioF())
-                self._services.painter.submit("chart", call, partial(self.view.show_chart, chart))
+                self._services.painter.submit("chart", call, partial(self._show_chart, chart))
             else:
                 self.view.show_chart(None)
+
+    def _show_chart(self, chart: Chart, picture: bytes) -> None:
+        self.view.show_chart(chart, picture)
+        self._follow_cursor()
+
+    def _follow_cursor(self) -> None:
+        """A whole 律诗 is wider than the panel."""
+        if self.scope.checkedId() and (boxes := self.view.marked_boxes):
+            self._scroll.ensureVisible(int(boxes[0].center().x()), self._scroll.verticalScrollBar().value(), 60, 0)
 
     def _read_out(self, spot: Spot) -> list[tuple[Label, float]]:
         (line, place), row_name = spot

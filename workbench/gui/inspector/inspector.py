@@ -51,6 +51,7 @@ class Inspector(QWidget):
         self._show_tab()
 
     def open_tab(self, name: str) -> None:
+        self.show()
         self.tabs.setCurrentIndex(TABS.index(name))
 
     def _show_tab(self) -> None:
