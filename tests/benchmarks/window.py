@@ -1,6 +1,7 @@
 """Times the real window against its targets: `python -m tests.benchmarks.window`. Needs Linux's /proc.
 
 Every time is given by the clock and as processor time, which a busy machine disturbs less.
+`--growth` instead composes 1,000 poems in the window, and weighs its memory along the way.
 """
 
 import os
@@ -8,6 +9,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from argparse import ArgumentParser
+from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
@@ -17,7 +20,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.benchmarks.launch import processor_seconds
+from tests.benchmarks.launch import megabytes, processor_seconds
 from tests.gui.user import User
 from workbench.cli.window import tune_interpreter
 from workbench.composing.values import Poem
@@ -185,27 +188,57 @@ def large_library(user):
     report("opening one", 100, [timed(listed, user.window.open_session, n) for n in range(100, SESSIONS, 1500)])
 
 
-def main():
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["TUIQIAO_HOME"] = folder
-        if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-            os.environ["QT_QPA_PLATFORM"] = "offscreen"
-        print(f"{'milliseconds':<44} target    n   median  longest  cpu med  cpu max")
-        shared, resident = launches()
-        application, workers = QApplication([]), [Worker() for _ in range(3)]
-        user = User(Path(folder), workers)
-        user.start("zh")
-        tune_interpreter()
+@contextmanager
+def opened(folder):
+    application = QApplication([])
+    user = User(folder, [Worker() for _ in range(3)])
+    user.start("zh")
+    tune_interpreter()
+    yield user
+    print(f"display: {application.platformName()}, load average {os.getloadavg()[0]:.1f}")
+    user.quit()
+    user.bench.services.close()
+
+
+def speed(folder):
+    print(f"{'milliseconds':<44} target    n   median  longest  cpu med  cpu max")
+    shared, resident = launches()
+    with opened(folder) as user:
         stalls = tour(user)
         report("stalls over a tour of every feature", 50, list(stalls.values()))
-        for name in sorted(stalls, key=lambda name: -stalls[name][1])[:14]:
+        for name in sorted(stalls, key=lambda name: -stalls[name][1])[:8]:
             report(f"  {name}", 50, [stalls[name]])
         gestures(user)
         large_library(user)
         print(f"memory of all processes, target 900 MB: {shared:.0f} MB (PSS), {resident:.0f} MB (sum of RSS)")
-        print(f"display: {application.platformName()}, load average {os.getloadavg()[0]:.1f}")
-        user.quit()
-        user.bench.services.close()
+
+
+def growth(folder, poems):
+    """Each poem is typed, composed, saved and shown with its heatmaps. The first tenth fills the caches."""
+    lines = [line for verse in classics() for line in verse.lines]
+    weights = []
+    with opened(folder) as user:
+        for number, line in enumerate(islice(cycle(lines), poems), 1):
+            user.page.entry.methods.button(number % 2).click()
+            user.begin(line)
+            if number % max(1, poems // 10) == 0:
+                weights.append(megabytes("Pss"))
+                print(f"after {number:5} poems: {weights[-1]:.0f} MB (PSS)", flush=True)
+        print(f"growth after the first tenth, target none: {weights[-1] - weights[0]:+.0f} MB")
+
+
+def main():
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--growth", nargs="?", const=1000, type=int, metavar="POEMS")
+    poems = parser.parse_args().growth
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["TUIQIAO_HOME"] = folder
+        if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+            os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        if poems:
+            growth(Path(folder), poems)
+        else:
+            speed(Path(folder))
 
 
 if __name__ == "__main__":
