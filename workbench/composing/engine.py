@@ -3,10 +3,10 @@
 Torch is imported on first use, so the window can name these functions without paying for it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from workbench.composing.values import METHODS, Alternative, Outcome, Poem
 from workbench.paths import MODELS
@@ -14,18 +14,16 @@ from workbench.prosody.checker import Place
 
 if TYPE_CHECKING:
     from workbench.composing.composer import Composer
+    from workbench.composing.runner import Runner
+
+Result = TypeVar("Result")
 
 
 @cache
-def _composer(device_name: str, folder: Path) -> "Composer":
-    from workbench.composing.composer import Composer
-    from workbench.network.devices import choose_device
-    from workbench.network.quickening import quicken
-    from workbench.network.weights import load_model
+def _runner(device: str, folder: Path) -> "Runner":
+    from workbench.composing.runner import Runner
 
-    model = load_model(folder, choose_device(device_name))
-    quicken(model.network)
-    return Composer(model)
+    return Runner(device, folder)
 
 
 class Engine:
@@ -36,13 +34,14 @@ class Engine:
 
     @property
     def composer(self) -> "Composer":
-        return _composer(self.device, self.folder)
+        return _runner(self.device, self.folder).composer
 
     def warm_up(self) -> None:
-        self.composer.lexicon(Poem(("_____",)))
+        self._run(lambda composer: composer.lexicon(Poem(("_____",))))
 
     def compose(self, request: Poem) -> Outcome:
-        return self.composer.compose(request)
+        outcome = self._run(lambda composer: composer.compose(request))
+        return Outcome(outcome.poem, (*outcome.notices, *_runner(self.device, self.folder).take_notices()))
 
     def compose_both(self, request: Poem) -> tuple[Outcome, ...]:
         return tuple(self.compose(request.with_settings(method=method)) for method in METHODS)
@@ -50,24 +49,27 @@ class Engine:
     def alternatives(self, poem: Poem, places: Sequence[Place]) -> tuple[Alternative, ...]:
         from workbench.composing.alternatives import alternatives
 
-        return alternatives(self.composer, poem, places)
+        return self._run(lambda composer: alternatives(composer, poem, places))
 
     def line_candidates(self, poem: Poem, row: int) -> tuple[Poem, ...]:
         from workbench.composing.revising import line_candidates
 
-        return line_candidates(self.composer, poem, row)
+        return self._run(lambda composer: line_candidates(composer, poem, row))
 
     def polish_line(self, poem: Poem, row: int) -> Poem:
         from workbench.composing.revising import polish_line
 
-        return polish_line(self.composer, poem, row)
+        return self._run(lambda composer: polish_line(composer, poem, row))
 
     def mend(self, poem: Poem) -> Poem:
         from workbench.composing.revising import mend
 
-        return mend(self.composer, poem)
+        return self._run(lambda composer: mend(composer, poem))
 
     def observe(self, poem: Poem) -> Poem:
         from workbench.composing.revising import observe
 
-        return observe(self.composer, poem)
+        return self._run(lambda composer: observe(composer, poem))
+
+    def _run(self, work: "Callable[[Composer], Result]") -> Result:
+        return _runner(self.device, self.folder).run(work)

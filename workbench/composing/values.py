@@ -1,6 +1,6 @@
 """The values that the engine sends, the window shows and the library stores. None needs torch."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta, Struct
@@ -178,11 +178,11 @@ class Poem(Struct, frozen=True):
 
 class Outcome(Struct, frozen=True):
     poem: Poem
-    notices: tuple[tuple[str, str], ...] = ()  # wishes that could not be met: which kind, and the wish
+    notices: tuple[tuple[str, str], ...] = ()  # unmet wishes and the like: which kind, and its subject
 
     @property
     def messages(self) -> list[str]:
-        labels = {"scheme_unmet": term, "rhyme_unmet": rhyme_label}
+        labels: dict[str, Callable[[str], str]] = {"scheme_unmet": term, "rhyme_unmet": rhyme_label}
         return [say(f"findings.{kind}", fact=labels.get(kind, str)(wish)) for kind, wish in self.notices]
 
 

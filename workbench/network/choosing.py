@@ -31,7 +31,7 @@ def extend(totals: Tensor, scores: Tensor, beam: int) -> tuple[Tensor, Tensor, T
 
 def _blocks(values: Tensor, filler: float) -> Tensor:
     padding = values.new_full((len(values), -values.shape[1] % BLOCK), filler)
-    return torch.cat([values, padding], 1).unflatten(1, (-1, BLOCK))
+    return torch.cat([values, padding], 1).view(len(values), -1, BLOCK)
 
 
 def _invert(weights: Tensor, share: Tensor) -> tuple[Tensor, Tensor]:

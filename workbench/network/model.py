@@ -98,7 +98,7 @@ class Encoder(nn.Module):
         # -> [B, L, T, hidden]: the state before each character
         inputs = self.embed(cues.previous) + self.place(cues.place[:1]) + self.style(cues.style[:, :1, :1])
         states: Tensor = self.onward(inputs.flatten(1, 2), state)
-        return states.unflatten(1, cues.place.shape[1:])
+        return torch.unflatten(states, 1, cues.place.shape[1:])
 
     def recall(self, onward: Tensor, lines: Tensor) -> Tensor:
         """[B, S, hidden + backward] for finished `lines` [B, L, W], from `onward` run at least a step further."""
@@ -145,7 +145,7 @@ class Decoder(nn.Module):
         # scores: [B * N, C]; features: [B, N, embedding]; written: [B, S] columns of scores; gaps: [N, S] -> [B, N, C]
         echoes = F.pad(self.echo(features), (1, 0)).gather(-1, gaps.expand(len(features), -1, -1))
         scores.scatter_add_(-1, written[:, None].expand_as(echoes).flatten(0, 1), echoes.flatten(0, 1))
-        return scores.unflatten(0, features.shape[:2])
+        return torch.unflatten(scores, 0, features.shape[:2])
 
 
 class Polisher(Decoder):

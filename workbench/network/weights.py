@@ -67,11 +67,10 @@ def load_model(folder: Path, device: torch.device) -> Model:
         network = Network(Config(**index["config"]))
         for name, part in network.named_children():
             part.load_state_dict(parts[name])
-        usage = Usage(
-            **{key: (t.float() if t.is_floating_point() else t).to(device) for key, t in parts["usage"].items()}
-        )
+        usage = Usage(**{key: t.float() if t.is_floating_point() else t for key, t in parts["usage"].items()})
         vocabulary = Vocabulary(index["characters"])
     except (OSError, ValueError, KeyError, TypeError, RuntimeError) as error:
         raise RefusalError("bad_weights", file=file) from error
     identity = hashlib.sha256("".join(index["sha256"].values()).encode()).hexdigest()[:12]
+    usage = Usage(*(counts.to(device) for counts in usage))
     return Model(network.to(device).eval().requires_grad_(False), usage, vocabulary, identity)

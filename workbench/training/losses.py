@@ -100,7 +100,8 @@ def _logits(
     While training, only the common characters, the `needed` ones and a reweighted sample of the rest are
     scored, which makes the output layer three times cheaper.
     """
-    table, bias = network.encoder.character.weight, decoder.bias
+    table: Tensor = network.encoder.character.weight
+    bias: Tensor = decoder.bias
     rows = torch.arange(len(table), device=table.device)
     if decoder.training:
         certain = (rows < COMMON).index_fill(0, needed.flatten(), True)

@@ -3,6 +3,7 @@
 import copy
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -24,7 +25,7 @@ class Recipe:
     polisher_characters: int
     habit_poems: int = 0
     batch: int = 4096
-    sizes: dict[str, int] = field(default_factory=dict)  # overrides for `Config`
+    sizes: dict[str, Any] = field(default_factory=dict)  # overrides for `Config`
 
 
 def train_drafter(network: Network, dataset: Dataset, recipe: Recipe, checkpoint: Path) -> None:
