@@ -1,5 +1,6 @@
 """The poem being worked on, with its undo history. Every change goes through here and is saved."""
 
+import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,8 @@ from workbench.prosody.metre import BLANK
 
 if TYPE_CHECKING:
     from workbench.library.store import Library
+
+_HEAD_START = 0.02  # seconds. Threads share the interpreter, so a keystroke is painted before it is stored.
 
 
 @dataclass
@@ -111,8 +114,10 @@ class Desk(QObject):
         """With no kind, only the texts have changed. After a failure everything is stored again."""
         self.ticket = ticket = self.ticket or Ticket()
         poem, title, notes = self.poem, self.title, self.notes
+        due = time.monotonic() + _HEAD_START
 
         def store(library: "Library") -> None:
+            time.sleep(max(0.0, due - time.monotonic()))
             try:
                 if ticket.number is None:
                     ticket.number = library.start(poem, kind or "edited", title, notes)

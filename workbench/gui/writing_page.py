@@ -183,7 +183,9 @@ class WritingPage(QSplitter):
     def _find_sources(self) -> None:
         poem = self._desk.poem
         own = tuple(line for row, line in enumerate(poem.lines) if BLANK not in line and not poem.current_working(row))
-        if own:
+        if own and self._services.composer.is_busy():  # the poem that is awaited needs the processor more
+            self._lookup.start()
+        elif own:
             self._services.reader.submit("sources", partial(jobs.sources_of, own), self._show_sources)
 
     def _show_sources(self, sources: dict[str, tuple[str, str]]) -> None:
