@@ -26,18 +26,19 @@ def megabytes(field):
 
 
 def typist(application):
-    from tests.gui.user import User
     from workbench.gui.window import MainWindow
 
     (window,) = (widget for widget in application.topLevelWidgets() if isinstance(widget, MainWindow))
-    user, page = User(Path(os.environ["TUIQIAO_HOME"]), window.services.workers), window.writing
-    user.bench = window  # it has the desk and the services, which is all that is asked of it here
-    user.activate(window)
-    user.press("Ctrl+N")
-    user.type("江上孤舟带月归")
-    window.repaint()
+    page = window.writing
+    page.entry.text.insert("江上孤舟带月归")
+    application.processEvents()
     print("typing", time.time(), time.process_time())
-    user.press("Return")
+    page.entry.go.click()
+
+    from tests.gui.user import User  # only now, as loading it is no part of the launch
+
+    user = User(Path(os.environ["TUIQIAO_HOME"]), window.services.workers)
+    user.bench = window  # it has the desk and the services, which is all that is asked of it here
     user.until(lambda: not user.poem.blanks)
     print("poem", time.time(), processor_seconds())
     if "--memory" not in sys.argv:

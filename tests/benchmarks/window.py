@@ -16,7 +16,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, qInstallMessageHandler
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -43,8 +43,8 @@ def report(name, target, samples):
 
 
 def timed(act, *arguments):
-    """A gesture that waits for no worker is not charged with the work that it starts in one."""
-    seconds = time.process_time if act is painted else processor_seconds
+    """A gesture that waits for no worker or thread is not charged with the work that it starts in one."""
+    seconds = time.thread_time if act is painted else processor_seconds
     processor, clock = seconds(), time.perf_counter()
     act(*arguments)
     return time.perf_counter() - clock, seconds() - processor
@@ -57,10 +57,12 @@ def painted(act, *arguments):
 
 def launches():
     """After one launch that makes the library, warms the disk's cache, and uses everything to weigh the memory."""
-    runs = []
+    runs, command = [], [sys.executable, "-m", "tests.benchmarks.launch"]
+    # A user's Python keeps its bytecode, even if this one has been told not to.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     for options in (["--memory"], [], [], []):
         began = time.time()
-        output = subprocess.check_output([sys.executable, "-m", "tests.benchmarks.launch", *options], text=True)
+        output = subprocess.check_output([*command, *options], text=True, env=environment)
         runs.append({name: (began, *map(float, rest)) for name, *rest in map(str.split, output.splitlines())})
     for mark, name, target in (("typing", "a window that takes typing", 1000), ("poem", "the first poem", 3000)):
         report(f"launch to {name}", target, [(run[mark][1] - run[mark][0], run[mark][2]) for run in runs[1:]])
@@ -191,6 +193,7 @@ def large_library(user):
 @contextmanager
 def opened(folder):
     application = QApplication([])
+    qInstallMessageHandler(lambda *_: None)  # offscreen, Qt remarks on every change of layout
     user = User(folder, [Worker() for _ in range(3)])
     user.start("zh")
     tune_interpreter()
@@ -214,17 +217,20 @@ def speed(folder):
 
 
 def growth(folder, poems):
-    """Each poem is typed, composed, saved and shown with its heatmaps. The first tenth fills the caches."""
+    """Each poem is typed, composed, saved and shown with its heatmaps. The first tenth fills the caches.
+
+    Only differences are given: here every worker also loads this module and Qt, which the program's do not.
+    """
     lines = [line for verse in classics() for line in verse.lines]
     weights = []
+    print("growth of all processes, target none")
     with opened(folder) as user:
         for number, line in enumerate(islice(cycle(lines), poems), 1):
             user.page.entry.methods.button(number % 2).click()
             user.begin(line)
             if number % max(1, poems // 10) == 0:
                 weights.append(megabytes("Pss"))
-                print(f"after {number:5} poems: {weights[-1]:.0f} MB (PSS)", flush=True)
-        print(f"growth after the first tenth, target none: {weights[-1] - weights[0]:+.0f} MB")
+                print(f"after {number:5} poems: {weights[-1] - weights[0]:+.0f} MB (PSS)", flush=True)
 
 
 def main():
