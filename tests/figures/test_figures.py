@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from msgspec.structs import replace
 from PIL import Image, ImageFilter
 from PySide6.QtCore import QRectF
 
@@ -37,7 +38,9 @@ def test_plotted_numbers_and_labels_are_the_engines(composed, palette):
 
 
 def test_the_screens_outlines_put_ink_where_the_files_text_does(composed):
-    chart, pictures = fitted(line_panels(composed.working(2)), "$x$ 诗", 420), []
+    context = ("朝辞白帝彩云间", "千里江陵一日还")
+    working = replace(composed.working(2), context=context, draft="两岸猿声啼不尽", text="两岸猿声啼不住")
+    chart, pictures = fitted(line_panels(working), "$x$ 诗", 420), []
     for outlined in (False, True):
         canvas = FigureCanvasAgg(draw(chart, LIGHT, outlined=outlined))
         canvas.draw()

@@ -180,6 +180,8 @@ def test_both_methods_on_one_seed_guarded_or_not(user):
     user.page.entry.methods.button(2).click()
     user.begin("平生偏好酒")
     aside, seed = user.page.stage.aside, user.poem.settings.seed
+    user.press("Tab")
+    assert user.page.stage.inspected[1] == aside.poem
     aside.guarded.click()
     user.wait()
     found = [(p.settings.method, p.settings.seed, p.settings.guarded) for p in (user.poem, aside.poem)]

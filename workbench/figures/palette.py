@@ -54,7 +54,7 @@ DARK = Palette(
     fault="#ff7396",
     lawful="#7ccaa4",
     accent="#c9503f",
-    wash="#b9952f",
+    wash="#857030",
     heat="#b9f0dc",
 )
 PRINT = Palette(

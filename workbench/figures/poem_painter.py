@@ -102,7 +102,7 @@ def _paint_character(brush: Brush, box: QRectF, glyph: Glyph, unit: float, washe
         brush.painter.drawLine(QPointF(centre.x(), inner.top()), QPointF(centre.x(), inner.bottom()))
     else:
         if glyph.changed and washed:
-            brush.fill(box, tint(palette.wash, 0.24), unit * 0.6)
+            brush.fill(box, tint(palette.wash, 0.3), unit * 0.6)
         brush.text(box, glyph.text, unit, palette.of_tone(glyph.tone))
     if glyph.faulty:
         brush.outline(box, palette.fault, max(1.6, unit / 22), unit * 0.1)

@@ -47,7 +47,7 @@ class Presentation(QWidget):
         self._control("step_on", "PgDown", partial(self.playback.step, frames, True)).setEnabled(bool(frames))
         self._control("close", "Esc", self.close)
         self.setGeometry(parent.screen().geometry())  # the screen that the window is on, as a projector may be
-        controls = row(None, *self.controls.values(), None, spacing=0)
+        controls = row(None, *self.controls.values(), None, spacing=2)
         self.setLayout(column((self._body(title), 1), Legend(palette, 18), controls, margin=12, spacing=0))
         self.playback.advanced.connect(self._refresh)
         self.view.clicked.connect(lambda: self._set_hidden(self.hidden ^ {self.view.place}))
@@ -68,8 +68,8 @@ class Presentation(QWidget):
             self.caption.setFixedHeight(size * 4)
             return column(heading, (self.view, 1), self.caption, spacing=0)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
-        words = holder(column(None, heading, (self.caption, 5), spacing=size))
-        words.setFixedWidth(self.width() * 3 // 10)
+        words = holder(column(None, heading, (self.caption, 5), spacing=size, margin=size // 2))
+        words.setFixedWidth(self.width() // 3)
         return row((self.view, 1), words)
 
     def _control(self, name: str, key: str, act: Callable[[], object]) -> QPushButton:

@@ -53,7 +53,7 @@ class CharacterHeader(QWidget):
         listed = entries_of(poem.lines, book, {})[line][place]
         self._readings, self._pin = listed.possible[:MOST_READINGS], poem.pinned.get(focus.place)
         self.character.setText(in_script(poem.lines[line], focus.script)[place].replace(BLANK, "□"))
-        recolour(self.character, self._palette.of_tone(cell.tone))
+        recolour(self.character, self._palette.rule if cell.character == BLANK else self._palette.of_tone(cell.tone))
         self.reading.setText(f"{cell.pinyin}  {reading_label(cell.reading)}" if cell.reading else cell.pinyin)
         remarks = {
             "empty_cell": cell.character == BLANK,
