@@ -2,6 +2,7 @@ import pytest
 
 from workbench.composing.values import Poem
 from workbench.errors import RefusalError
+from workbench.prosody.books import entry
 
 TOWER = Poem(("白日依山尽", "黄河入海流", "欲穷千里目", "更上一层楼"))
 
@@ -49,6 +50,12 @@ def test_mending_changes_as_few_characters_as_it_can_and_says_why(engine):
         engine.mend(broken.with_locks(broken.places))
     with pytest.raises(RefusalError, match="nothing to mend"):
         engine.mend(TOWER)
+
+
+def test_the_reason_for_a_mend_follows_a_pinned_reading(engine):
+    poem = Poem(("朝辞白帝彩云间", "千里江陵一日还", "两岸猿声啼不住", "轻舟已过万重山"))
+    oblique = next(reading for reading in entry("pingshui", "重", False).usual if reading.tone == "Z")
+    assert engine.mend(poem.with_pin((3, 5), oblique)).working(3).decisions[5].reason == "tone"
 
 
 def test_the_poets_own_line_is_the_draft_and_other_lines_stay(engine):

@@ -9,7 +9,7 @@ from workbench.evaluation.metrics import score
 from workbench.evaluation.statistics import divergence
 
 REAL = ("白日依山尽", "黄河入海流", "欲穷千里目", "更上一层楼")
-# Shared with the real lines: 黄河入, 千, and 更 out of place. Only 明 changes a tone; 流 and 愁 rhyme, 楼 and 天 do not.
+# Shared with REAL: 黄河入, 千, and 更 out of place. Only 明 changes a tone; 流 and 愁 rhyme, 楼 and 天 do not.
 WRITTEN = ("白日依山尽", "黄河入梦愁", "明朝千树酒", "独立更思天")
 
 

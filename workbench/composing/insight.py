@@ -1,13 +1,12 @@
 """Replays the drafter and the polisher over a chosen line, to record what they saw and weighed."""
 
 from collections import Counter
-from typing import Literal
 
 import torch
 from torch import Tensor
 
 from workbench.composing.search import LineSearch
-from workbench.composing.values import Decision, Matrix, Odds, Restriction
+from workbench.composing.values import Decision, Matrix, Odds, Reason, Restriction
 from workbench.network.stepping import Step
 from workbench.prosody.metre import LEVEL, OBLIQUE
 
@@ -68,7 +67,7 @@ def _restriction(search: LineSearch, before: Tensor, after: Tensor) -> Restricti
     return Restriction(likeliest(before), likeliest(after), round((before - after).clamp(min=0).sum().item(), 4))
 
 
-def _reason(search: LineSearch, draft: Tensor, line: Tensor, column: int) -> Literal["tone", "rhyme", "wording"] | None:
+def _reason(search: LineSearch, draft: Tensor, line: Tensor, column: int) -> Reason | None:
     """Puts the draft's character back into the polished line, and asks the mask whether it could have stayed."""
     if draft[column] == line[column]:
         return None

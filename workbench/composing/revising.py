@@ -9,9 +9,10 @@ from workbench.composing.composer import Composer
 from workbench.composing.insight import replay
 from workbench.composing.planning import Layout, lay_out
 from workbench.composing.search import REPEATED, context_of
-from workbench.composing.values import Poem, Working
+from workbench.composing.values import Poem, Reason, Working
 from workbench.errors import RefusalError
 from workbench.network.vocabulary import UNKNOWN
+from workbench.prosody.checker import Place
 from workbench.prosody.mending import smallest_mends
 from workbench.prosody.metre import BLANK
 from workbench.prosody.plan import plans_for
@@ -121,4 +122,26 @@ def _as_typed(poem: Poem, polished: Poem, rows: set[int]) -> Poem:
         kept = (new == old for new, old in zip(working.text, working.draft, strict=True))
         text = "".join(own[column] if same else working.text[column] for column, same in enumerate(kept))
         polished = polished.with_line(row, text, replace(working, draft=own, text=text))
-    return _merged(poem, polished, rows)
+    polished = _merged(poem, polished, rows)
+    for row in sorted(rows):
+        working = polished.working(row)
+        assert working is not None
+        decisions = tuple(
+            replace(decision, reason=_reason(poem, polished, (row, column)))
+            if decision and decision.reason
+            else decision
+            for column, decision in enumerate(working.decisions)
+        )
+        polished = polished.with_line(row, working.text, replace(working, decisions=decisions))
+    return polished
+
+
+def _reason(poem: Poem, polished: Poem, place: Place) -> Reason:
+    """The checker's word on the poet's character put back: the mask knows neither pins nor rare characters."""
+    restored = polished.with_cells({place: poem.at(place)}).with_pin(place, poem.pinned.get(place)).report()
+    known = polished.report().faults
+    kinds = {fault.kind for fault in restored.faults if fault not in known}
+    if not kinds:
+        return "wording"
+    same_tone = restored.tones[place[0]][place[1]] == polished.report().tones[place[0]][place[1]]
+    return "rhyme" if same_tone and kinds & {"chuyun", "chongyun"} else "tone"

@@ -16,6 +16,7 @@ from workbench.prosody.pingshui import rhyme_label
 
 Method = Literal["atos", "stoa"]
 METHODS: tuple[Method, ...] = ("atos", "stoa")
+Reason = Literal["tone", "rhyme", "wording"]
 Dial = Annotated[float, Meta(ge=0, le=1)]
 Matrix = tuple[tuple[float, ...], ...]  # a row for each written character
 Odds = tuple[tuple[str, float], ...]  # the likeliest characters, with their probabilities
@@ -50,7 +51,7 @@ class Decision(Struct, frozen=True):
     draft: Restriction
     polish: Restriction
     keep: float  # the polisher's probability of keeping the draft's character
-    reason: Literal["tone", "rhyme", "wording"] | None  # why it was changed
+    reason: Reason | None  # why it was changed
 
 
 class Working(Struct, frozen=True):

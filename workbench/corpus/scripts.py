@@ -1,9 +1,9 @@
 """Moving between simplified and traditional script, and folding variant forms."""
 
-import json
 import lzma
 from functools import cache
 
+import msgspec
 import opencc
 
 from workbench.paths import RESOURCES
@@ -36,9 +36,15 @@ def fold_variants(text: str) -> str:
 
 
 @cache
-def _forms() -> dict[str, dict[str, dict[str, int]]]:
-    # simplified character -> traditional form -> context ("" alone, "<x" after x, ">x" before x) -> count
-    return dict(json.loads(lzma.decompress(FORMS.read_bytes())))
+def _undecoded_forms() -> dict[str, msgspec.Raw]:
+    # Decoding them all at once would stall the window.
+    return msgspec.json.decode(lzma.decompress(FORMS.read_bytes()), type=dict[str, msgspec.Raw])
+
+
+@cache
+def _forms(simplified: str) -> dict[str, dict[str, int]]:
+    # traditional form -> context ("" alone, "<x" after x, ">x" before x) -> count
+    return dict(msgspec.json.decode(_undecoded_forms().get(simplified, b"{}")))
 
 
 def standardise(line: str, *, simplified: bool, fold: bool = True) -> str:
@@ -48,9 +54,9 @@ def standardise(line: str, *, simplified: bool, fold: bool = True) -> str:
     beside the same neighbours decides, because OpenCC errs on verse (泪不干, 斗牛). In a line that is not
     `simplified`, a character that is also a traditional form stays.
     """
-    forms, chosen = _forms(), []
+    chosen = []
     for column, character in enumerate(line):
-        options = forms.get(character)
+        options = _forms(character)
         if not options or (character in options and not simplified):
             chosen.append(character)
         elif len(options) == 1:
@@ -89,7 +95,7 @@ def plain_text(text: str) -> str:
 def is_traditional(text: str) -> bool:
     """Whether more of its characters exist only in traditional script than only in simplified."""
     traditional = sum(simplify(character) != character for character in text)
-    simplified = traditional and sum(character not in _forms().get(character, character) for character in text)
+    simplified = traditional and sum(character not in (_forms(character) or character) for character in text)
     return traditional > simplified
 
 

@@ -52,6 +52,7 @@ def syllables(book: str, character: str, reading: Reading) -> list[str]:
     return [s for s in record(character).mandarin + changed if modern_reading(book, s) == reading]
 
 
+@cache
 def pinyin_of(book: str, character: str, reading: Reading | None, spoken: str = "") -> str:
     options = (syllables(book, character, reading) if reading else []) or record(character).mandarin
     if spoken not in options:
