@@ -29,9 +29,7 @@ def merits(search: LineSearch, poems: Tensor, candidates: Candidates) -> Tensor:
     if row and contrast:
         strangers = torch.full_like(owner, len(poems))
         own, other = both.likelihood(torch.cat([owner, strangers]), lines.repeat(2, 1)).chunk(2)
-        score = (own - contrast * other).sum(1) + wording.taste.weakest * (
-            own[:, -1] + (own[:, 1:] + 5).clamp(max=0).sum(1)
-        )
+        score = (own - contrast * other).sum(1)
     else:
         score = both.likelihood(owner, lines).sum(1) * (1 - contrast)
     columns = torch.arange(search.width, device=lines.device)

@@ -19,15 +19,16 @@ from workbench.prosody.parallelism import SCALE, counterpart_vector
 
 @dataclass(frozen=True)
 class Taste:
-    subject: float = 1.5
+    subject: float = 2.0
     empty_turn: float = 2.0
     clash: float = 4.0
     unattested: float = 1.5
-    ending: float = 2.5  # against a last three characters that no poet has used: most nonsense forced by the rhyme
-    weakest: float = 0.0
+    ending: float = 4.0  # against a last three characters that no poet has used: most nonsense forced by the rhyme
+    echo: float = 5.0  # against a character that returns later in its line, which is more often padding than art
+    particle: float = 1.0
     parallel: float = 0.8
-    change: float = 0.5  # for each character in which a line departs from its draft
-    contrast: float = 0.4  # the share of a line's likelihood under unrelated lines that is taken off
+    change: float = 0.25  # for each character in which a line departs from its draft
+    contrast: float = 0.35  # the share of a line's likelihood under unrelated lines that is taken off
 
 
 class Wording:
@@ -38,8 +39,12 @@ class Wording:
         lists = tomllib.loads((RESOURCES / "text" / "wording.toml").read_text(encoding="utf-8"))
         self._settings = [
             torch.tensor([[plain_form(c) in group for c in characters] for group in lists[name]], device=device)
-            for name in ("seasons", "hours")
+            for name in ("seasons", "hours", "skies")
         ]
+        # Poets use more particles than the composer does, but lines that it builds on them say little.
+        particles = torch.tensor([plain_form(c) in lists["particles"] for c in characters], device=device)
+        habits = self._usage.character_habits
+        self._characters = torch.where(particles, habits.clamp(min=0) + taste.particle, habits)
         habitual = self._usage.word_habits > 0
         penalties = dict(
             zip(self._usage.words[habitual].tolist(), self._usage.word_habits[habitual].tolist(), strict=True)
@@ -64,7 +69,7 @@ class Wording:
         cells = poems.flatten(1)
         weights = (cells > UNKNOWN) * (1 + 2 * (given.flatten() > UNKNOWN))
         subject = (self._usage.subjects[cells] * weights[..., None]).sum(1) / weights.sum(1, keepdim=True).clamp(min=6)
-        bonus = boldness * (self.taste.subject * subject @ self._usage.themes.T - self._usage.character_habits)
+        bonus = boldness * (self.taste.subject * subject @ self._usage.themes.T - self._characters)
         for groups in self._settings:
             present = groups[:, cells].any(-1).T  # [P, groups]
             clashing = ((~present & present.any(1, keepdim=True)).float() @ groups.float()) > 0
@@ -84,14 +89,14 @@ class Wording:
         return self._phrases[self._phrase_row[lines[:, :-1]], lines[:, 1:]].sum(1)
 
     def for_words(self, lines: Tensor) -> Tensor:
-        """[B] against the words of lines [B, W] that no poet has used."""
+        """[B] against the words and endings of lines [B, W] that no poet has used, and against echoes."""
         codes = (lines[:, :-1] * self._size + lines[:, 1:]).int()
         new = _absent(codes, self._usage.words)
         # A line is pairs, then three characters that divide either way.
         unattested = new[:, :-2:2].sum(1) + new[:, -2:].mean(1) + new[:, -2:].prod(1)
-        return -self.taste.unattested * unattested - self.taste.ending * _absent(
-            ending_codes(lines), self._usage.endings
-        )
+        new_ending = _absent(ending_codes(lines), self._usage.endings)
+        echoes = (lines[:, :, None] == lines[:, None]).triu(2).flatten(1).any(1)
+        return -(self.taste.unattested * unattested + self.taste.ending * new_ending + self.taste.echo * echoes)
 
 
 def _absent(codes: Tensor, known: Tensor) -> Tensor:
