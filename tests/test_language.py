@@ -1,5 +1,5 @@
+import ast
 import json
-import re
 import tomllib
 from pathlib import Path
 from string import Formatter
@@ -15,16 +15,28 @@ CATALOGUES = {f.stem: tomllib.loads(f.read_text(encoding="utf-8")) for f in (RES
 SOURCE = "".join(f.read_text(encoding="utf-8") for f in (Path(__file__).parents[1] / "workbench").rglob("*.py"))
 
 
+def facts_in(text):
+    return {field for _, field, _, _ in Formatter().parse(text) if field}
+
+
 @pytest.mark.parametrize("name", CATALOGUES)
 def test_both_languages_state_the_same_facts(name):
     for key, (chinese, english) in CATALOGUES[name].items():
-        facts = [{field for _, field, _, _ in Formatter().parse(text) if field} for text in (chinese, english)]
-        assert facts[0] == facts[1], key
+        assert facts_in(chinese) == facts_in(english), key
 
 
-@pytest.mark.parametrize(("name", "call"), [("window", r"\btr"), ("refusals", "RefusalError")])
-def test_every_text_that_the_code_names_exists(name, call):
-    assert set(re.findall(rf'{call}\(\s*"(\w+)"', SOURCE)) <= CATALOGUES[name].keys()
+@pytest.mark.parametrize(("function", "prefix"), [("say", ""), ("tr", "window."), ("RefusalError", "refusals.")])
+def test_every_text_that_the_code_names_exists_and_is_given_its_facts(function, prefix):
+    calls = [
+        n for n in ast.walk(ast.parse(SOURCE)) if isinstance(n, ast.Call) and getattr(n.func, "id", "") == function
+    ]
+    assert calls
+    for call in calls:
+        key, given = call.args[0], {keyword.arg for keyword in call.keywords}
+        for choice in (key.body, key.orelse) if isinstance(key, ast.IfExp) else (key,):
+            if isinstance(choice, ast.Constant):
+                name, entry = (prefix + choice.value).split(".")
+                assert facts_in(CATALOGUES[name][entry][0]) <= given or None in given, entry
 
 
 def test_the_font_has_every_character_of_the_interface():

@@ -110,6 +110,16 @@ def test_compose_saves_and_sessions_lists_exports_and_imports(run, tmp_path):
     assert run("sessions", "--library", tmp_path / "new.sqlite", "--import", tmp_path / "all.json") == (0, listed)
 
 
+@pytest.mark.parametrize(("language", "word"), [("en", "draft"), ("zh", "草稿")])
+def test_plain_output_sets_each_draft_beside_its_line(run, capsys, language, word):
+    _, (poem,) = run("compose", "平生偏好酒", "--seed", 3)
+    assert main(["compose", "平生偏好酒", "--seed", "3", "--language", language]) == 0
+    rows = capsys.readouterr().out.splitlines()
+    assert [row.split()[0] for row in rows[1:5]] == poem["lines"]
+    assert [row.split()[2:] for row in rows[1:5]] == [[], *([word, draft] for draft in poem["drafts"][1:])]
+    assert "method atos, seed 3" in rows
+
+
 def test_each_goes_on_past_a_refused_row(run, tmp_path):
     (rows := tmp_path / "rows.txt").write_text(
         "\ufeff平生偏好酒\r\nspring\r\n\r\n_____，_____，_____，明月照归舟\r\n", encoding="utf-8"

@@ -28,6 +28,13 @@ def test_a_sheet_is_blind_and_its_ratings_go_back_to_their_systems(sheet):
     assert table[REAL]["ratings"] == 1
 
 
+@pytest.mark.parametrize("delimiter", ";\t")
+def test_a_sheet_reads_the_same_as_a_spreadsheet_saves_it(sheet, delimiter):
+    table = fill(sheet, "5,4,4,4", "1,3,4,2")
+    sheet.write_text("My ratings\n\n" + sheet.read_text(encoding="utf-8").replace(",", delimiter), encoding="utf-8")
+    assert list(measure_ratings(sheet.parent, [sheet])) == list(table.values())
+
+
 def test_unrated_poems_are_passed_over(sheet):
     assert fill(sheet, ",,,", "3,3,3,3").keys() == {"AtoS", "StoA"}
 

@@ -80,7 +80,7 @@ def _show(outcome: Outcome, arguments: Namespace) -> None:
 
         extras["session"] = Library(arguments.library or default_library()).start(poem, "composed")
     if not arguments.json:
-        drafts = {row: say("window.draft_of", draft=w.draft) for row, w in enumerate(workings) if w}
+        drafts = {row: say("terms.draft_of", draft=w.draft) for row, w in enumerate(workings) if w}
         footer = ", ".join(f"{name} {value}" for name, value in extras.items())
         print(
             report_text(poem.report(), drafts), *(f"! {m}" for m in outcome.messages), footer, "", sep="\n", flush=True

@@ -16,8 +16,10 @@ from workbench.evaluation.bench import Record
 from workbench.evaluation.held_out import Lines
 from workbench.files import read_text, spreadsheet, write_file
 from workbench.prosody.cleaning import is_han
+from workbench.prosody.tables import DELIMITERS
 
 ASPECTS = ("poeticness", "fluency", "coherence", "meaning")
+COLUMNS = ("poem", *ASPECTS)
 REAL = "Real poems"
 Key = dict[str, list[str]]  # a poem's characters -> the systems that wrote it
 
@@ -32,7 +34,7 @@ def write_sheet(folder: Path, name: str, poems: Iterable[tuple[str, Lines]]) -> 
     while (sheet := folder / f"rating-{name}-{number}.csv").exists() or sheet.with_suffix(".key").exists():
         number += 1
     write_file(sheet.with_suffix(".key"), msgspec.json.encode({_bare(text): sources[text] for text in texts}))
-    write_file(sheet, spreadsheet([("poem", *ASPECTS), *((text, *[""] * len(ASPECTS)) for text in texts)]))
+    write_file(sheet, spreadsheet([COLUMNS, *((text, *[""] * len(ASPECTS)) for text in texts)]))
 
 
 def measure_ratings(folder: Path, sheets: Sequence[Path]) -> Iterator[Record]:
@@ -63,26 +65,31 @@ def _read_key(file: Path) -> Key:
     try:
         return msgspec.json.decode(read_text(file), type=Key)
     except msgspec.DecodeError as error:
-        raise RefusalError("bad_table", file=file, cause=error) from error
+        raise RefusalError("bad_rating_key", file=file) from error
 
 
 def _read_sheet(file: Path) -> Iterator[tuple[str, list[int]]]:
     """Rows not yet rated are passed over."""
-    text = unicodedata.normalize("NFKC", read_text(file).replace("，", ""))
-    try:
-        rows = [[cell.strip().lower() for cell in row] for row in csv.reader(io.StringIO(text, newline=""))]
-    except csv.Error as error:
-        raise RefusalError("bad_table", file=file, cause=error) from error
-    heading = next(filter(any, rows), [])
-    if not {"poem", *ASPECTS} <= set(heading):
-        raise RefusalError("bad_rating_heading", file=file, columns=",".join(("poem", *ASPECTS)))
-    for number, row in enumerate(rows, 1):
-        cells = dict(zip(heading, row, strict=False))
+    for number, cells in _rows_under_heading(file):
         marks = [cells.get(aspect, "").removesuffix(".0") for aspect in ASPECTS]
-        if row is not heading and any(marks):
+        if any(marks):
             if not set(marks) <= set("12345"):
                 raise RefusalError("bad_rating", file=file, row=number)
             yield _bare(cells.get("poem", "")), list(map(int, marks))
+
+
+def _rows_under_heading(file: Path) -> list[tuple[int, dict[str, str]]]:
+    text = unicodedata.normalize("NFKC", read_text(file).replace("，", "")).lower()
+    for delimiter in DELIMITERS:
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+        rows = enumerate(reader, 1)
+        try:
+            for _, cells in rows:
+                if set(COLUMNS) <= set(heading := [cell.strip() for cell in cells]):
+                    return [(n, dict(zip(heading, map(str.strip, row), strict=False))) for n, row in rows]
+        except csv.Error as error:
+            raise RefusalError("bad_table", file=file, row=reader.line_num, cause=error) from error
+    raise RefusalError("bad_rating_heading", file=file, columns=", ".join(COLUMNS))
 
 
 def _bare(text: str) -> str:

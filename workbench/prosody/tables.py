@@ -16,7 +16,7 @@ from workbench.prosody.metre import LENGTHS, WIDTHS
 from workbench.prosody.rows import Row, rows_of, size
 
 HEADER_WITHIN = 20  # rows of the top
-_DELIMITERS = "\t,;"
+DELIMITERS = "\t,;"
 # What a column holds, by the first of these that is found in its label.
 _ROLES = {
     "other": r"[号號评評语語注註分]\W*$|序|[时時][间間]|日期|班|[体體]裁"
@@ -70,7 +70,7 @@ def _commonest_delimiter(text: str) -> str:
 
 def _headers(text: str) -> Iterator[tuple[str, int, list[str]]]:
     """Each delimiter under which an early row is a header, with that row's number and roles."""
-    for delimiter in _DELIMITERS:
+    for delimiter in DELIMITERS:
         with suppress(csv.Error):
             for number, cells in enumerate(islice(_reader(text[:20_000], delimiter), HEADER_WITHIN), 1):
                 roles = _roles(cells)
