@@ -72,6 +72,14 @@ def test_the_polish_dial_runs_from_a_light_touch_to_a_rewrite(engine):
     assert kept(0) > 0.8 > 0.6 > kept(1)
 
 
+def test_the_variety_dial_runs_from_common_characters_to_rare_ones(engine):
+    def rarity(variety):
+        poems = (compose(engine, lines[0], variety=variety, script="traditional").poem for lines in REGULAR[:4])
+        return sum(engine.composer.model.vocabulary.encode("".join(line for p in poems for line in p.lines[1:])))
+
+    assert rarity(0) < rarity(0.5) < rarity(1)
+
+
 def test_composed_characters_follow_the_script(engine):
     simplified, traditional = (compose(engine, line).poem for line in ("月落乌啼霜满天", "月落烏啼霜滿天"))
     assert simplify("".join(simplified.lines)) == "".join(simplified.lines)

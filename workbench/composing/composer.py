@@ -98,7 +98,8 @@ class Composer:
                 candidates = distinct(search.polish(owner, draft, self.effort.drafts // len(owner)))
             else:
                 owner, draft, totals = search.draft(max(1, self.effort.drafts // share // len(owner)), random)
-                promise = partials.scores[owner] + totals + search.wording.for_words(draft.lines)
+                totals += search.conform(draft.lines) + search.wording.for_words(draft.lines)
+                promise = partials.scores[owner] + totals
                 best = promise.argsort(descending=True, stable=True)[: max(keep, self.effort.polished // share, 1)]
                 candidates = distinct(search.polish(owner[best], Draft(*picked(draft, best)), self.effort.beam))
             scores = partials.scores[candidates.owner] + merits(search, partials.poems, candidates)

@@ -96,6 +96,14 @@ class LineSearch:
                 totals += self.likelihood(step, column)[:, self.given[column]]
         return writing.owner, Draft(writing.lines, torch.cat(states, 1)), totals
 
+    def conform(self, drafts: Tensor) -> Tensor:
+        """At the lowest varieties, favours from now on the characters that many drafts share. [B] their own gain."""
+        firsts = ~(drafts[:, :, None] == drafts[:, None]).tril(-1).any(-1)
+        shares = drafts[firsts].bincount(minlength=self.bonus.shape[-1]) / len(drafts)
+        gains = self.wording.taste.consensus * max(0, 1 - 2 * self.boldness) * shares
+        self.bonus = self.bonus + gains
+        return (gains[drafts] * firsts).sum(1)
+
     def read_draft(self, owner: Tensor, lines: Tensor) -> tuple[Step, Draft]:
         """The drafter's pass over lines that it did not sample here."""
         step = self.context.run(self.context.begin(owner, lines), 0, self.width)

@@ -28,6 +28,7 @@ class Taste:
     particle: float = 1.0
     parallel: float = 0.8
     change: float = 0.25  # for each character in which a line departs from its draft
+    consensus: float = 30.0  # at variety 0, for a character that every draft holds
     contrast: float = 0.35  # the share of a line's likelihood under unrelated lines that is taken off
 
 
