@@ -22,7 +22,8 @@ from workbench.training.stages import Recipe
 
 SIZES = {"embedding": 24, "hidden": 24, "backward": 8, "attention": 8, "heads": 2, "context": 8, "feedforward": 16}
 POEMS = [Poem(tuple(standardise(line, simplified=True) for line in v.lines), "唐", "", "", 99) for v in classics()]
-RECIPE, CPU = Recipe(12_000, 4_000, habit_poems=4, batch=150, sizes=SIZES), torch.device("cpu")
+RECIPE = Recipe(30_000, 24_000, 4_000, habit_poems=4, batch=200, sizes=SIZES, teacher_sizes={"width": 64, "layers": 1})
+CPU = torch.device("cpu")
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -34,7 +35,7 @@ def _validate_once():
 
 @pytest.fixture(scope="module")
 def dataset():
-    return build_dataset({"train": POEMS, "validation": POEMS}, least_count=1)
+    return build_dataset({"train": POEMS, "validation": POEMS}, size=1000)
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +70,7 @@ def test_a_killed_run_resumes_to_the_very_same_weights(dataset, trained, tmp_pat
 
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", -1)
     monkeypatch.setattr(loop, "save_atomically", save_then_die)
-    for stage in ("drafter.pt", "polisher.pt"):
+    for stage in ("teacher.pt", "drafter.pt", "polisher.pt"):
         with pytest.raises(KeyboardInterrupt):
             train(dataset, RECIPE, tmp_path, tmp_path / "model", CPU)
         assert saves[-1] == stage

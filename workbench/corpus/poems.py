@@ -22,14 +22,30 @@ class Poem(NamedTuple):
     author: str
     title: str
     popularity: int | None = None  # percentile by search-engine hits; shipped poems only
+    excerpt: bool = False  # cut from a poem of another shape
 
 
 def regulated_shape(paragraphs: Iterable[str]) -> tuple[str, ...] | None:
     """The lines of a source's poem, if they are four or eight, all of five or all of seven characters."""
-    lines = tuple(line for line in re.split("[，。？！；]", "".join(paragraphs)) if line)
-    shaped = len(lines) in (4, 8) and {len(line) for line in lines} in ({5}, {7})
+    lines = _lines(paragraphs)
+    return lines if _shaped(lines) else None
+
+
+def excerpts(paragraphs: Iterable[str]) -> Iterator[tuple[str, ...]]:
+    """Any poem's runs of eight lines, or failing that of four, that have a regulated shape."""
+    lines = _lines(paragraphs)
+    for start in range(0, len(lines), 8):
+        run = lines[start : start + 8]
+        yield from filter(_shaped, [run] if _shaped(run) else [run[:4], run[4:]])
+
+
+def _lines(paragraphs: Iterable[str]) -> tuple[str, ...]:
+    return tuple(line for line in re.split("[，。？！；]", "".join(paragraphs)) if line)
+
+
+def _shaped(lines: tuple[str, ...]) -> bool:
     whole = re.fullmatch("[\u3400-\u9fff\U00020000-\U0003ffff]+", "".join(lines))
-    return lines if shaped and whole else None
+    return bool(whole) and len(lines) in (4, 8) and {len(line) for line in lines} in ({5}, {7})
 
 
 def shipped_poems() -> list[Poem]:
@@ -40,16 +56,16 @@ def shipped_poems() -> list[Poem]:
 
 
 def folder_poems(folder: Path) -> Iterator[Poem]:
-    """Poems from every JSON file below a folder, laid out as in poetry-source or chinese-poetry."""
+    """Poems and excerpts from every JSON file below a folder, laid out as in poetry-source or chinese-poetry."""
     files = sorted(folder.rglob("*.json"))
     if not files:
         raise RefusalError("no_poem_files", folder=folder)
     for file in files:
         try:
             for entry in json.loads(file.read_bytes()):
-                if lines := regulated_shape(entry.get("content") or entry["paragraphs"]):
-                    author = entry.get("authorName") or entry.get("author", "")
-                    yield Poem(lines, entry.get("dynasty", ""), author, entry.get("title", ""))
+                paragraphs = entry.get("content") or entry["paragraphs"]
+                for lines in excerpts(paragraphs):
+                    yield Poem(lines, "", "", "", excerpt=lines != _lines(paragraphs))
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise RefusalError("bad_poem_file", file=file, cause=repr(error)) from error
 

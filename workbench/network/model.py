@@ -21,14 +21,14 @@ RHYME_CLASSES = 31  # the 平 rhymes of 平水韵, and none of them
 @dataclass(frozen=True)
 class Config:
     vocabulary: int
-    styles: int = 4
+    styles: int = 5
     embedding: int = 384
-    hidden: int = 448
+    hidden: int = 640
     backward: int = 128
     attention: int = 64
     heads: int = 4
     context: int = 256
-    feedforward: int = 768
+    feedforward: int = 1280
     anchored: bool = True  # else the paper's polisher: trained on free drafts, with no keep-or-replace switch
 
 
@@ -126,11 +126,10 @@ class Decoder(nn.Module):
     def read(self, encoder: Encoder, cues: Cues, onward: Tensor, memories: list[Memory]) -> tuple[Tensor, list[Tensor]]:
         # -> the GRU's inputs [B, L, T, hidden], and the attention to earlier lines
         inputs = onward + self.neighbours(encoder.embed(torch.stack([cues.previous, cues.above], -1)).flatten(-2))
-        aimed = cues.reach.nonzero(as_tuple=True)
-        if len(aimed[0]):
-            goals = encoder.embed(torch.stack([cues.goal[aimed], cues.after_goal[aimed]], 1)).flatten(1)
-            aims = self.goal(goals) + self.reach(cues.reach[aimed])
-            inputs = inputs.index_put(aimed, inputs[aimed] + aims.to(inputs.dtype))
+        if inputs.is_cuda or cues.reach.any():  # asking would stall a GPU
+            goals = encoder.embed(torch.stack([cues.goal, cues.after_goal], -1)).flatten(-2)
+            aims = self.goal(goals) + self.reach(cues.reach).to(inputs.dtype)
+            inputs = inputs + aims * (cues.reach > 0)[..., None]
         context, weights = self.attention(inputs, cues.place[0], memories)
         return inputs + context, weights
 

@@ -14,6 +14,7 @@ class Style(IntEnum):
     FURTHER = 1  # the poems of `train --poems`
     TANG = 2
     POPULAR = 3
+    EXCERPT = 4  # from the longer poems of `train --poems`
 
 
 class Vocabulary:

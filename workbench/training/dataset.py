@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from workbench.corpus.poems import Poem, Split
-from workbench.network.vocabulary import Style, Vocabulary
+from workbench.network.vocabulary import RESERVED, Style, Vocabulary
 from workbench.prosody.checker import check
 
 FORMS = ((4, 5), (4, 7), (8, 5), (8, 7))
@@ -33,9 +33,9 @@ class Dataset:
     splits: dict[Split, list[Poems]]
 
 
-def build_dataset(splits: dict[Split, list[Poem]], least_count: int) -> Dataset:
+def build_dataset(splits: dict[Split, list[Poem]], size: int) -> Dataset:
     counts = Counter("".join("".join(poem.lines) for poem in splits["train"]))
-    vocabulary = Vocabulary(character for character, seen in counts.most_common() if seen >= least_count)
+    vocabulary = Vocabulary(character for character, _ in counts.most_common(size - len(RESERVED)))
     return Dataset(vocabulary, {split: encode_poems(poems, vocabulary) for split, poems in splits.items()})
 
 
@@ -51,7 +51,7 @@ def encode_poems(poems: list[Poem], vocabulary: Vocabulary) -> list[Poems]:
 
 def _styles(poem: Poem) -> set[Style]:
     if poem.popularity is None:
-        return {Style.FURTHER}
+        return {Style.EXCERPT if poem.excerpt else Style.FURTHER}
     fits = {Style.TANG: poem.dynasty == "唐", Style.POPULAR: poem.popularity >= POPULAR_PERCENTILE}
     narrow = {style for style, holds in fits.items() if holds}
     # Hymns, old-style poems and misprints stay out of the narrow styles, which are the ones composed in.
@@ -62,13 +62,12 @@ def batches(forms: list[Poems], characters: int) -> Iterator[Poems]:
     """Endless shuffled passes. The order is fixed, so a resumed run only has to skip what it has seen."""
     for epoch in count():
         random = torch.Generator().manual_seed(epoch)
-        plan = [
-            (poems, rows)
-            for poems in forms
-            for rows in torch.randperm(len(poems.characters), generator=random).tensor_split(
-                max(1, poems.characters.numel() // characters)
-            )
-        ]
+        plan = []
+        for poems in forms:
+            # Batches of one size can all replay one CUDA graph; the few poems left over differ with each pass.
+            size = max(1, characters // poems.characters[0].numel())
+            shuffled = torch.randperm(len(poems.characters), generator=random)
+            plan += [(poems, rows) for rows in shuffled.split(size)[: max(1, len(shuffled) // size)]]
         for index in torch.randperm(len(plan), generator=random).tolist():
             poems, rows = plan[index]
             yield poems.pick(rows)
@@ -77,6 +76,10 @@ def batches(forms: list[Poems], characters: int) -> Iterator[Poems]:
 def shipped_only(forms: list[Poems]) -> list[Poems]:
     kept = (poems.pick(poems.styles[:, Style.TANG_SONG]) for poems in forms)
     return [poems for poems in kept if len(poems.characters)]
+
+
+def whole_only(forms: list[Poems]) -> list[Poems]:
+    return [poems.pick(~poems.styles[:, Style.EXCERPT]) for poems in forms]
 
 
 def closing_on_shipped(forms: list[Poems], characters: int, after: int) -> Iterator[Poems]:

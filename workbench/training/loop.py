@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from workbench.network.devices import fast_precision
 from workbench.training.dataset import Poems
+from workbench.training.gradients import Gradients
 
 CHECKPOINT_SECONDS = 60
 VALIDATIONS = 20
@@ -26,24 +26,20 @@ class Stage:
     characters: int
     learning_rate: float
     weight_decay: float = 0.1
-    decay_share: float = 0.6  # the rate falls linearly to nothing over this last part of the stage
+    decay_share: float = 0.7  # the rate falls linearly to nothing over this last part of the stage
     warmup_steps: int = 100
 
 
 def run_stage(stage: Stage, batches: Iterator[Poems], checkpoint: Path) -> None:
     """Trains until `stage.characters` are seen. After a kill it goes on from the checkpoint, to the same end."""
     torch.set_flush_denormal(True)  # vanishing probabilities otherwise slow the softmax severalfold
-    parameters = list(stage.modules.parameters())
-    groups = [
-        {"params": [p for p in parameters if p.ndim == 2], "weight_decay": stage.weight_decay},
-        {"params": [p for p in parameters if p.ndim != 2], "weight_decay": 0.0},
-    ]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+    optimisers, gradients = _optimisers(stage), Gradients(stage.modules, stage.loss)
     step = seen = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location="cpu")
         stage.modules.load_state_dict(saved["weights"])
-        optimiser.load_state_dict(saved["optimiser"])
+        for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
+            optimiser.load_state_dict(state)
         step, seen = saved["step"], saved["seen"]
     saved_at, batches = time.monotonic(), islice(batches, step, None)
     with tqdm(desc=stage.name, total=stage.characters, initial=seen, unit="char", unit_scale=True) as progress:
@@ -51,27 +47,35 @@ def run_stage(stage: Stage, batches: Iterator[Poems], checkpoint: Path) -> None:
             torch.manual_seed(step)
             poems = next(batches)
             remaining = (1 - seen / stage.characters) / stage.decay_share
-            for group in optimiser.param_groups:
-                group["lr"] = stage.learning_rate * min(1, (step + 1) / stage.warmup_steps, remaining)
-            stage.modules.train()
-            with fast_precision(parameters[0].device):
-                loss = stage.loss(poems)
-            torch.autograd.backward(loss)
-            nn.utils.clip_grad_norm_(parameters, 1.0, foreach=True)
-            optimiser.step()
-            optimiser.zero_grad()
-            stage.modules.eval()
+            gradients.compute(poems)
+            for optimiser in optimisers:
+                for group in optimiser.param_groups:
+                    group["lr"] = stage.learning_rate * min(1, (step + 1) / stage.warmup_steps, remaining)
+                optimiser.step()
 
             before, step, seen = seen, step + 1, seen + poems.characters.numel()
-            progress.set_postfix(loss=f"{loss.item():.2f}", refresh=False)
             progress.update(min(seen, stage.characters) - before)
             if seen * VALIDATIONS // stage.characters > before * VALIDATIONS // stage.characters:
                 report = f"{stage.name}: {seen:,} characters, validation perplexity {stage.validate():.2f}"
                 progress.write(report, file=progress.fp)
             if time.monotonic() - saved_at > CHECKPOINT_SECONDS or seen >= stage.characters:
-                state = {"weights": stage.modules.state_dict(), "optimiser": optimiser.state_dict()}
+                state = {"weights": stage.modules.state_dict(), "optimisers": [o.state_dict() for o in optimisers]}
                 save_atomically(state | {"step": step, "seen": seen}, checkpoint)
                 saved_at = time.monotonic()
+
+
+def _optimisers(stage: Stage) -> list[torch.optim.Optimizer]:
+    """Muon for the layers' matrices, and AdamW for embeddings and vectors."""
+    matrices = [module.weight for module in stage.modules.modules() if isinstance(module, nn.Linear)]
+    others = [p for p in stage.modules.parameters() if not any(p is matrix for matrix in matrices)]
+    groups = [
+        {"params": [p for p in others if p.ndim == 2], "weight_decay": stage.weight_decay},
+        {"params": [p for p in others if p.ndim != 2], "weight_decay": 0.0},
+    ]
+    return [
+        torch.optim.Muon(matrices, weight_decay=stage.weight_decay, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True),
+    ]
 
 
 def save_atomically(value: object, file: Path) -> None:

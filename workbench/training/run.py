@@ -12,13 +12,14 @@ from workbench.errors import RefusalError
 from workbench.network.model import Config, Network
 from workbench.network.vocabulary import RESERVED, Vocabulary
 from workbench.network.weights import Model, Usage, save_model
-from workbench.training.dataset import Dataset, Poems, build_dataset, encode_poems
+from workbench.training.dataset import Dataset, Poems, build_dataset, encode_poems, whole_only
 from workbench.training.habits import learn_habits
 from workbench.training.loop import save_atomically
 from workbench.training.priors import count_usage, start_from_counts
-from workbench.training.stages import Recipe, train_drafter, train_polisher
+from workbench.training.stages import Recipe, train_drafter, train_polisher, train_teacher
+from workbench.training.teacher import Teacher
 
-LEAST_COUNT = 10  # rarer characters stay out of the vocabulary
+VOCABULARY = 6720  # a multiple of 64 suits matrix units
 
 
 def prepare(further: Path | None, checkpoints: Path) -> Dataset:
@@ -27,7 +28,7 @@ def prepare(further: Path | None, checkpoints: Path) -> Dataset:
     if not file.exists():
         print("Preparing the poems…", file=sys.stderr)
         extra = list(folder_poems(further)) if further else []
-        dataset = build_dataset(clean_splits(shipped_poems(), extra), LEAST_COUNT)
+        dataset = build_dataset(clean_splits(shipped_poems(), extra), VOCABULARY)
         splits = {split: list(map(tuple, forms)) for split, forms in dataset.splits.items()}
         save_atomically({"characters": dataset.vocabulary.characters, "splits": splits, "further": source}, file)
     saved = torch.load(file)
@@ -42,9 +43,11 @@ def train(dataset: Dataset, recipe: Recipe, checkpoints: Path, output: Path, dev
     network, training = Network(Config(len(dataset.vocabulary), **recipe.sizes)).eval(), dataset.splits["train"]
     if not (checkpoints / "drafter.pt").exists():
         start_from_counts(network, dataset.vocabulary, training)
-    train_drafter(network.to(device), dataset, recipe, checkpoints / "drafter.pt")
+    teacher = Teacher(len(dataset.vocabulary), **recipe.teacher_sizes).eval().to(device)
+    train_teacher(teacher, dataset, recipe, checkpoints / "teacher.pt")
+    train_drafter(network.to(device), teacher, dataset, recipe, checkpoints / "drafter.pt")
     train_polisher(network, dataset, recipe, checkpoints / "polisher.pt")
-    usage = Usage(*(counts.to(device) for counts in count_usage(training, len(dataset.vocabulary))))
+    usage = Usage(*(counts.to(device) for counts in count_usage(whole_only(training), len(dataset.vocabulary))))
     model = Model(network.requires_grad_(False), usage, dataset.vocabulary, "")
     save_model(network, dataset.vocabulary, learn_habits(model, training, recipe.habit_poems), output)
 

@@ -1,6 +1,7 @@
-"""The two stages of training: encoder and drafter, then polisher and gate."""
+"""The stages of training: the teacher, then encoder and drafter, then polisher and gate."""
 
 import copy
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,61 +14,98 @@ from workbench.network.devices import fast_precision, has_bfloat16
 from workbench.network.model import Network
 from workbench.training.dataset import Dataset, Poems, batches, closing_on_shipped, shipped_only
 from workbench.training.loop import Stage, run_stage
-from workbench.training.losses import drafter_losses, draw_styles, hinted_cues, perplexity, polisher_losses
+from workbench.training.losses import (
+    drafter_logits,
+    draw_styles,
+    hinted_cues,
+    imitation_loss,
+    perplexity,
+    perplexity_by,
+    polisher_losses,
+    surprise,
+)
 from workbench.training.priors import start_from_drafter
+from workbench.training.teacher import Teacher
 
 CLOSING_SHARE = 0.08
 
 
 @dataclass(frozen=True)
 class Recipe:
+    teacher_characters: int
     drafter_characters: int
     polisher_characters: int
     habit_poems: int = 0
-    batch: int = 4096
+    batch: int = 32_768  # characters; the polisher takes half
     sizes: dict[str, Any] = field(default_factory=dict)  # overrides for `Config`
+    teacher_sizes: dict[str, Any] = field(default_factory=dict)
 
 
-def train_drafter(network: Network, dataset: Dataset, recipe: Recipe, checkpoint: Path) -> None:
+def train_teacher(teacher: Teacher, dataset: Dataset, recipe: Recipe, checkpoint: Path) -> None:
+    def losses(poems: Tensor, cues: Cues) -> Tensor:
+        return surprise(teacher(cues), poems)
+
+    stage = Stage(
+        "teacher",
+        teacher,
+        lambda poems: losses(*_hinted(poems)).mean(),
+        lambda: perplexity_by(losses, _validation(dataset).to(teacher.bias.device)),
+        recipe.teacher_characters,
+        learning_rate=2e-3,
+        weight_decay=0.4,
+    )
+    run_stage(stage, _closing_batches(dataset, recipe, stage), checkpoint)
+
+
+def train_drafter(network: Network, teacher: Teacher, dataset: Dataset, recipe: Recipe, checkpoint: Path) -> None:
+    def loss(poems: Poems) -> Tensor:
+        characters, cues = _hinted(poems)
+        with torch.no_grad():
+            taught = teacher(cues)
+        return imitation_loss(drafter_logits(network, characters, cues), taught)
+
     stage = Stage(
         "drafter",
         nn.ModuleList([network.encoder, network.drafter]),
-        lambda poems: drafter_losses(network, *_hinted(network, poems)).mean(),
-        lambda: perplexity(network, _validation(network, dataset)),
+        loss,
+        lambda: perplexity(network, _validation(dataset).to(network.drafter.bias.device)),
         recipe.drafter_characters,
-        learning_rate=1.5e-3,
+        learning_rate=3e-3,
     )
-    closing = int(recipe.drafter_characters * (1 - CLOSING_SHARE))
-    run_stage(stage, closing_on_shipped(dataset.splits["train"], recipe.batch, closing), checkpoint)
+    run_stage(stage, _closing_batches(dataset, recipe, stage), checkpoint)
 
 
 def train_polisher(network: Network, dataset: Dataset, recipe: Recipe, checkpoint: Path) -> None:
     device = network.drafter.bias.device
 
     def loss(poems: Poems) -> Tensor:
-        losses, gate = polisher_losses(network, *_hinted(network, poems))
+        losses, gate = polisher_losses(network, *_hinted(poems))
         return losses.mean() + gate
 
     def validate() -> float:
         torch.manual_seed(0)  # the same drafts every time
         with fast_precision(device):
-            return perplexity(network, _validation(network, dataset)[:256], polished=True)
+            return perplexity(network, _validation(dataset)[:1024].to(device), polished=True)
 
     start_from_drafter(network, dataset.vocabulary)
     frozen = nn.ModuleList([network.encoder, network.drafter]).requires_grad_(False)
     exact = copy.deepcopy(frozen.state_dict())
     # Autocast would convert frozen weights afresh at every step of every draft.
     frozen.to(torch.bfloat16 if has_bfloat16(device) else torch.float32)
-    stage = Stage("polisher", network.polisher, loss, validate, recipe.polisher_characters, learning_rate=8e-4)
-    run_stage(stage, batches(shipped_only(dataset.splits["train"]), recipe.batch), checkpoint)
+    stage = Stage("polisher", network.polisher, loss, validate, recipe.polisher_characters, learning_rate=1e-3)
+    run_stage(stage, batches(shipped_only(dataset.splits["train"]), recipe.batch // 2), checkpoint)
     frozen.float().load_state_dict(exact)
 
 
-def _hinted(network: Network, poems: Poems) -> tuple[Tensor, Cues]:
-    characters = poems.characters.to(network.drafter.bias.device).long()
-    return characters, hinted_cues(characters, draw_styles(poems.styles).to(characters.device))
+def _closing_batches(dataset: Dataset, recipe: Recipe, stage: Stage) -> Iterator[Poems]:
+    return closing_on_shipped(dataset.splits["train"], recipe.batch, int(stage.characters * (1 - CLOSING_SHARE)))
 
 
-def _validation(network: Network, dataset: Dataset) -> Tensor:
+def _hinted(poems: Poems) -> tuple[Tensor, Cues]:
+    characters = poems.characters.long()
+    return characters, hinted_cues(characters, draw_styles(poems.styles))
+
+
+def _validation(dataset: Dataset) -> Tensor:
     """The seven-character quatrains, or the nearest form that a small corpus has."""
-    return dataset.splits["validation"][:2][-1].characters.to(network.drafter.bias.device)
+    return dataset.splits["validation"][:2][-1].characters
