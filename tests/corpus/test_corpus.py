@@ -48,6 +48,19 @@ def test_near_duplicates_of_held_out_poems_stay_out_of_training():
     assert (splits["train"], len(splits["test"]), splits["validation"]) == ([other], 1, [])
 
 
+def test_a_variant_text_of_a_held_out_poem_stays_out_of_training():
+    rest = poem_in("test").lines[1:]
+    variant = poem_in("train")._replace(lines=(poem_in("train").lines[0], *("又" + line[1:] for line in rest)))
+    assert clean_splits([poem_in("test"), variant], [])["train"] == []
+    assert clean_splits([variant], [])["train"] == [variant]
+
+
+def test_longer_poems_are_cut_into_excerpts(tmp_path):
+    couplets = ["白日依山尽，黄河入海流。"] * 7
+    (tmp_path / "a.json").write_text(json.dumps([{"paragraphs": couplets}, {"paragraphs": couplets[:4]}]))
+    assert [(len(poem.lines), poem.excerpt) for poem in folder_poems(tmp_path)] == [(8, True), (4, True), (8, False)]
+
+
 def test_a_folder_gives_only_poems_of_regulated_shape(tmp_path):
     poems = [
         {"content": ["白日依山尽，黄河入海流。", "欲穷千里目，更上一层楼。"]},

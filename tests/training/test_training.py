@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 import torch
@@ -48,6 +49,19 @@ def trained(dataset, tmp_path_factory):
 def test_training_learns(dataset, trained):
     poems, network = dataset.splits["train"][0].characters, load_model(trained, CPU).network
     assert perplexity(network, poems, polished=True) < perplexity(network, poems) < len(dataset.vocabulary) * 0.7
+
+
+@pytest.mark.parametrize(
+    ("device", "teacher_characters"),
+    [
+        ("cpu", 0),
+        pytest.param("cuda", 30_000, marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")),
+    ],
+)
+def test_it_learns_without_a_teacher_and_on_a_gpu(dataset, tmp_path, device, teacher_characters):
+    train(dataset, replace(RECIPE, teacher_characters=teacher_characters), tmp_path, tmp_path, torch.device(device))
+    network = load_model(tmp_path, CPU).network
+    assert perplexity(network, dataset.splits["train"][0].characters) < len(dataset.vocabulary) * 0.7
 
 
 def test_the_gate_learns_the_tones(dataset, trained):

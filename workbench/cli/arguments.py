@@ -104,8 +104,11 @@ def _sessions_options(sessions: argparse.ArgumentParser) -> None:
 def _train_options(train: argparse.ArgumentParser) -> None:
     option, characters = train.add_argument, _between(int, 1, 10**12)
     option("--poems", type=Path, metavar="FOLDER", help="further poems, as JSON files")
-    option("--characters", type=characters, default=101_000_000, metavar="N", help="for encoder and drafter")
+    optional = _between(int, 0, 10**12)
+    option("--teacher-characters", type=optional, default=180_000_000, metavar="N", help="0: do without a teacher")
+    option("--characters", type=characters, default=300_000_000, metavar="N", help="for encoder and drafter")
     option("--polisher-characters", type=characters, default=4_000_000, metavar="N", help="for polisher and gate")
+    option("--batch", type=_between(int, 128, 2**20), default=32_768, metavar="N", help="characters a step")
     option("--habit-poems", type=_between(int, 0, 10**6), default=1000, metavar="N", help="to learn its habits from")
     option("--baseline", action="store_true", help="only train the paper's polisher for the model in --output")
     option("--output", type=Path, default=MODELS, metavar="FOLDER", help="default: the shipped model's")

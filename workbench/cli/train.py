@@ -13,7 +13,11 @@ from workbench.training.stages import Recipe
 def run(arguments: Namespace) -> int:
     device, checkpoints = choose_device(arguments.device), arguments.checkpoints
     recipe = Recipe(
-        arguments.teacher_characters, arguments.characters, arguments.polisher_characters, arguments.habit_poems
+        arguments.teacher_characters,
+        arguments.characters,
+        arguments.polisher_characters,
+        arguments.habit_poems,
+        arguments.batch,
     )
     # Made first, so that a folder that cannot be written is found out now and not after hours.
     for folder in (checkpoints, arguments.output):

@@ -1,6 +1,7 @@
 """From source poems to clean training and held-out sets."""
 
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 
 from workbench.corpus.poems import Poem, Split, split_of
 from workbench.corpus.scripts import simplify, standardise
@@ -11,10 +12,7 @@ def standardised(poem: Poem, *, simplified: bool) -> Poem:
 
 
 def clean_splits(shipped: Iterable[Poem], further: Iterable[Poem]) -> dict[Split, list[Poem]]:
-    """Standard forms, each poem once. Only shipped poems are held out; further poems have no `popularity`.
-
-    A training poem is dropped as a near-duplicate if it shares two lines with a held-out one.
-    """
+    """Standard forms, each poem once. Only shipped poems are held out; further poems have no `popularity`."""
     splits: dict[Split, list[Poem]] = {"train": [], "validation": [], "test": []}
     for poem in shipped:
         splits[split_of(poem)].append(standardised(poem, simplified=False))
@@ -22,14 +20,30 @@ def clean_splits(shipped: Iterable[Poem], further: Iterable[Poem]) -> dict[Split
         if split_of(poem) == "train":
             text = "".join(poem.lines)
             splits["train"].append(standardised(poem, simplified=simplify(text) == text))
-    held_out = {line for poem in splits["validation"] + splits["test"] for line in _plain_lines(poem)}
+    gives_away = _leak_test([_plain_lines(poem) for poem in splits["validation"] + splits["test"]])
     distinct: dict[tuple[str, ...], Poem] = {}
     for poem in splits["train"]:
         lines = _plain_lines(poem)
-        if sum(line in held_out for line in lines) < 2:
+        if not gives_away(lines):
             distinct.setdefault(lines, poem)
     splits["train"] = list(distinct.values())
     return splits
+
+
+def _leak_test(held_out: list[tuple[str, ...]]) -> Callable[[tuple[str, ...]], bool]:
+    """True of a poem that quotes two held-out lines, or has two lines much like those of one held-out poem."""
+    quotable = {line for lines in held_out for line in lines}
+    owners: defaultdict[str, set[int]] = defaultdict(set)
+    for index, lines in enumerate(held_out):
+        for line in lines:
+            owners[line[:-2]].add(index)
+            owners[line[2:]].add(index)
+
+    def gives_away(lines: tuple[str, ...]) -> bool:
+        alike = Counter(index for line in lines for index in {*owners.get(line[:-2], ()), *owners.get(line[2:], ())})
+        return max(sum(line in quotable for line in lines), *alike.values(), 0) >= 2
+
+    return gives_away
 
 
 def _plain_lines(poem: Poem) -> tuple[str, ...]:

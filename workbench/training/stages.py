@@ -16,6 +16,7 @@ from workbench.training.dataset import Dataset, Poems, batches, closing_on_shipp
 from workbench.training.loop import Stage, run_stage
 from workbench.training.losses import (
     drafter_logits,
+    drafter_losses,
     draw_styles,
     hinted_cues,
     imitation_loss,
@@ -32,11 +33,11 @@ CLOSING_SHARE = 0.08
 
 @dataclass(frozen=True)
 class Recipe:
-    teacher_characters: int
+    teacher_characters: int  # with none, the drafter learns straight from the poems
     drafter_characters: int
     polisher_characters: int
-    habit_poems: int = 0
-    batch: int = 32_768  # characters; the polisher takes half
+    habit_poems: int
+    batch: int  # characters; the polisher takes half
     sizes: dict[str, Any] = field(default_factory=dict)  # overrides for `Config`
     teacher_sizes: dict[str, Any] = field(default_factory=dict)
 
@@ -52,7 +53,7 @@ def train_teacher(teacher: Teacher, dataset: Dataset, recipe: Recipe, checkpoint
         lambda: perplexity_by(losses, _validation(dataset).to(teacher.bias.device)),
         recipe.teacher_characters,
         learning_rate=2e-3,
-        weight_decay=0.4,
+        weight_decay=1.0,
     )
     run_stage(stage, _closing_batches(dataset, recipe, stage), checkpoint)
 
@@ -60,6 +61,8 @@ def train_teacher(teacher: Teacher, dataset: Dataset, recipe: Recipe, checkpoint
 def train_drafter(network: Network, teacher: Teacher, dataset: Dataset, recipe: Recipe, checkpoint: Path) -> None:
     def loss(poems: Poems) -> Tensor:
         characters, cues = _hinted(poems)
+        if not recipe.teacher_characters:
+            return drafter_losses(network, characters, cues).mean()
         with torch.no_grad():
             taught = teacher(cues)
         return imitation_loss(drafter_logits(network, characters, cues), taught)

@@ -14,7 +14,7 @@ SCALE = 0.04  # of an embedding's values, as suits the output layer
 class Teacher(nn.Module):
     """Told exactly what the drafter is told, so that the drafter can match it."""
 
-    def __init__(self, vocabulary: int, width: int = 640, layers: int = 8, dropout: float = 0.12) -> None:
+    def __init__(self, vocabulary: int, width: int = 640, layers: int = 8, dropout: float = 0.15) -> None:
         super().__init__()
         self.character = nn.Embedding(vocabulary, width)
         self.place = nn.Embedding(4 * MAX_LINES * MAX_WIDTH, width)
@@ -51,7 +51,7 @@ class _Layer(nn.Module):
         read = F.scaled_dot_product_attention(queries, keys, values, is_causal=True)
         states = states + self.dropout(self.merge(read.transpose(1, 2).flatten(2)))
         thought: Tensor = self.dropout(self.shrink(F.gelu(self.expand(_normalised(states)))))
-        return states + thought
+        return thought.add(states)
 
 
 def _normalised(states: Tensor) -> Tensor:
