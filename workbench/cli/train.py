@@ -2,6 +2,8 @@
 
 from argparse import Namespace
 
+import torch
+
 from workbench.errors import RefusalError
 from workbench.files import make_folder
 from workbench.network.devices import choose_device
@@ -11,6 +13,8 @@ from workbench.training.stages import Recipe
 
 
 def run(arguments: Namespace) -> int:
+    # Vanishing probabilities slow a CPU's softmax severalfold. Only threads started after this call inherit it.
+    torch.set_flush_denormal(True)
     device, checkpoints = choose_device(arguments.device), arguments.checkpoints
     recipe = Recipe(
         arguments.teacher_characters,

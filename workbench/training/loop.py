@@ -32,7 +32,6 @@ class Stage:
 
 def run_stage(stage: Stage, batches: Iterator[Poems], checkpoint: Path) -> None:
     """Trains until `stage.characters` are seen. After a kill it goes on from the checkpoint, to the same end."""
-    torch.set_flush_denormal(True)  # vanishing probabilities otherwise slow the softmax severalfold
     optimisers, gradients = _optimisers(stage), Gradients(stage.modules, stage.loss)
     step = seen = 0
     if checkpoint.exists():
