@@ -17,8 +17,12 @@ from workbench.network.weights import load_model
 from workbench.paths import MODELS
 
 
+def request_for(lines, seed):
+    return build_request(lines[0], Settings(method=("atos", "stoa")[seed % 2], seed=seed), length=len(lines))
+
+
 def seconds(composer, lines, seed):
-    request = build_request(lines[0], Settings(method=("atos", "stoa")[seed % 2], seed=seed), length=len(lines))
+    request = request_for(lines, seed)
     began = time.perf_counter()
     composer.compose(request)
     return time.perf_counter() - began
@@ -28,7 +32,8 @@ def seconds(composer, lines, seed):
 def perplexity(composer, quatrains):
     """By the path that the search takes."""
     lexicon = composer.lexicon(Poem(quatrains[0]))
-    poems, owner = torch.stack([lexicon.encode(lines) for lines in quatrains]), torch.arange(len(quatrains))
+    poems = torch.stack([lexicon.encode(lines) for lines in quatrains])
+    owner = torch.arange(len(poems), device=poems.device)
     rows = [context_of(composer.model.network, poems, row).likelihood(owner, poems[:, row]) for row in (1, 2, 3)]
     return math.exp(-torch.stack(rows).mean())
 
