@@ -6,7 +6,7 @@ Torch is imported on first use, so the window can name these functions without p
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from workbench.composing.values import METHODS, Alternative, Outcome, Poem
 from workbench.paths import MODELS
@@ -15,8 +15,6 @@ from workbench.prosody.checker import Place
 if TYPE_CHECKING:
     from workbench.composing.composer import Composer
     from workbench.composing.runner import Runner
-
-Result = TypeVar("Result")
 
 
 @cache
@@ -71,5 +69,5 @@ class Engine:
 
         return self._run(lambda composer: observe(composer, poem))
 
-    def _run(self, work: "Callable[[Composer], Result]") -> Result:
+    def _run[Result](self, work: "Callable[[Composer], Result]") -> Result:
         return _runner(self.device, self.folder).run(work)

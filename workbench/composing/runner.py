@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 import torch
 
@@ -16,7 +15,6 @@ from workbench.network.devices import choose_device
 from workbench.network.quickening import quicken
 from workbench.network.weights import load_model
 
-Result = TypeVar("Result")
 CPU = torch.device("cpu")
 TRIAL = Poem(("白日依山尽", "黄河入海流", "欲穷千里目", "_____"))
 
@@ -35,7 +33,7 @@ class Runner:
     def composer(self) -> Composer:
         return self._on_cpu if self._device == CPU else self._on_gpu
 
-    def run(self, work: Callable[[Composer], Result]) -> Result:
+    def run[Result](self, work: Callable[[Composer], Result]) -> Result:
         try:
             return work(self.composer)
         except RuntimeError as error:

@@ -52,8 +52,8 @@ def draw(chart: Chart, palette: Palette, *, outlined: bool = False) -> Figure:
         weights = np.full((len(panel.seen), len(panel.written)), np.nan)
         for column, seen in enumerate(panel.weights):
             weights[: len(seen), column] = seen
-        xs = chart.left_of(index) + chart.cell * np.arange(len(panel.written) + 1)
-        ys = TITLE + LABEL + chart.cell * np.arange(len(panel.seen) + 1)
+        xs = chart.left_of(index) + chart.cell * np.arange(len(panel.written) + 1.0)
+        ys = TITLE + LABEL + chart.cell * np.arange(len(panel.seen) + 1.0)
         mesh(xs, ys, weights)
         figure.add_artist(LineCollection(_line_ends(panel, xs, ys), colors=palette.panel, lw=1.5, transform=pixels))
         foot = ys[-1] + 12

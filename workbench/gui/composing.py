@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -20,7 +19,6 @@ from workbench.gui.widgets import tr
 from workbench.prosody.checker import Place
 from workbench.prosody.metre import BLANK
 
-Result = TypeVar("Result")
 CHANNEL = "compose"
 MAX_RESTARTS = 3  # in a row; after that the engine starts only when it is next needed
 
@@ -128,7 +126,7 @@ class Composing(QObject):
     def _seeded(self, poem: Poem) -> Poem:
         return poem if self._entry.same_seed.isChecked() else poem.with_settings(seed=secrets.randbelow(1_000_000))
 
-    def _ask(self, call: Callable[[], Result], then: Callable[[Result], object]) -> None:
+    def _ask[Result](self, call: Callable[[], Result], then: Callable[[Result], object]) -> None:
         def answered(result: Result) -> None:
             self.said.emit("", False)
             then(result)

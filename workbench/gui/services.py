@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QCoreApplication, QObject, QSettings, Qt, Signal
 
@@ -15,8 +15,6 @@ from workbench.paths import data_folder
 
 if TYPE_CHECKING:
     from workbench.library.store import Library
-
-Result = TypeVar("Result")
 
 
 class Keeper(QObject):
@@ -35,7 +33,7 @@ class Keeper(QObject):
     def busy(self) -> bool:
         return self._unanswered > 0
 
-    def do(self, job: Callable[["Library"], Result], then: Callable[[Result], object] | None = None) -> None:
+    def do[Result](self, job: Callable[["Library"], Result], then: Callable[[Result], object] | None = None) -> None:
         self._unanswered += 1
         future = self._thread.submit(lambda: job(self._library))
         future.add_done_callback(lambda done: self._finished.emit([done, then]))

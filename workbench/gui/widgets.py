@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import (
@@ -23,7 +22,6 @@ from PySide6.QtWidgets import (
 
 from workbench.language import say
 
-Box = TypeVar("Box", bound=QBoxLayout)
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # None is a stretch
 
 
@@ -112,7 +110,7 @@ def holder(layout: QLayout, look: str = "") -> QWidget:
     return widget
 
 
-def _filled(box: Box, parts: tuple[Part, ...], spacing: int, margin: int) -> Box:
+def _filled[Box: QBoxLayout](box: Box, parts: tuple[Part, ...], spacing: int, margin: int) -> Box:
     box.setSpacing(spacing)
     box.setContentsMargins(margin, margin, margin, margin)
     for part in parts:

@@ -5,15 +5,13 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from workbench.errors import RefusalError
 from workbench.gui.serving import serve
 from workbench.language import current_language
-
-Result = TypeVar("Result")
 
 
 class _Job(NamedTuple):
@@ -37,7 +35,7 @@ class Worker(QObject):
         self._wanted = False
         self._replied.connect(self._deliver)
 
-    def submit(self, channel: str, call: Callable[[], Result], then: Callable[[Result], object]) -> None:
+    def submit[Result](self, channel: str, call: Callable[[], Result], then: Callable[[Result], object]) -> None:
         """`call` must pickle: a module's function, a bound method, or a `partial` of one."""
         self.cancel(channel)
         self._waiting[channel] = _Job(channel, call, then)

@@ -19,7 +19,7 @@ class GRU(nn.Module):
             state = projected.new_zeros(len(inputs), projected.shape[2] // 3)
         if projected.requires_grad:
             weight = self.recurrent.weight.to(projected.dtype)
-            stacked: Tensor = _Recurrence.apply(projected, state, weight)  # type: ignore[no-untyped-call]
+            stacked: Tensor = _Recurrence.apply(projected, state, weight)
             return stacked.transpose(0, 1)
         states = [state]
         for step in projected.unbind():

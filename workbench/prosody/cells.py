@@ -65,7 +65,7 @@ def pinyin_of(book: str, character: str, reading: Reading | None, spoken: str = 
 def _spoken(line: str) -> list[str]:
     """pypinyin's reading of each character in its word, corrected for verse."""
     words = list(seg.cut(line))
-    spoken = [syllable for word in words for syllable in lazy_pinyin(word, Style.TONE3, errors=list)]  # type: ignore[arg-type]
+    spoken = [syllable for word in words for syllable in lazy_pinyin(word, Style.TONE3, errors=list)]
     alone = [len(word) == 1 or word not in PHRASES_DICT for word in words for _ in word]
     for character, syllable, *contexts in _verse_readings():
         for column in (column for column, found in enumerate(line) if found == character):

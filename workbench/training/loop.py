@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from workbench.training.dataset import Poems
 from workbench.training.gradients import Gradients
+from workbench.training.optimisers import Optimisers
 
 CHECKPOINT_SECONDS = 60
 VALIDATIONS = 20
@@ -32,13 +33,12 @@ class Stage:
 
 def run_stage(stage: Stage, batches: Iterator[Poems], checkpoint: Path) -> None:
     """Trains until `stage.characters` are seen. After a kill it goes on from the checkpoint, to the same end."""
-    optimisers, gradients = _optimisers(stage), Gradients(stage.modules, stage.loss)
+    optimisers, gradients = Optimisers(stage.modules, stage.weight_decay), Gradients(stage.modules, stage.loss)
     step = seen = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location="cpu")
         stage.modules.load_state_dict(saved["weights"])
-        for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
-            optimiser.load_state_dict(state)
+        optimisers.restore(saved["optimisers"])
         step, seen = saved["step"], saved["seen"]
     saved_at, batches = time.monotonic(), islice(batches, step, None)
     with tqdm(desc=stage.name, total=stage.characters, initial=seen, unit="char", unit_scale=True) as progress:
@@ -47,10 +47,7 @@ def run_stage(stage: Stage, batches: Iterator[Poems], checkpoint: Path) -> None:
             poems = next(batches)
             remaining = (1 - seen / stage.characters) / stage.decay_share
             gradients.compute(poems)
-            for optimiser in optimisers:
-                for group in optimiser.param_groups:
-                    group["lr"] = stage.learning_rate * min(1, (step + 1) / stage.warmup_steps, remaining)
-                optimiser.step()
+            optimisers.step(stage.learning_rate * min(1, (step + 1) / stage.warmup_steps, remaining))
 
             before, step, seen = seen, step + 1, seen + poems.characters.numel()
             progress.update(min(seen, stage.characters) - before)
@@ -58,23 +55,9 @@ def run_stage(stage: Stage, batches: Iterator[Poems], checkpoint: Path) -> None:
                 report = f"{stage.name}: {seen:,} characters, validation perplexity {stage.validate():.2f}"
                 progress.write(report, file=progress.fp)
             if time.monotonic() - saved_at > CHECKPOINT_SECONDS or seen >= stage.characters:
-                state = {"weights": stage.modules.state_dict(), "optimisers": [o.state_dict() for o in optimisers]}
+                state = {"weights": stage.modules.state_dict(), "optimisers": optimisers.state()}
                 save_atomically(state | {"step": step, "seen": seen}, checkpoint)
                 saved_at = time.monotonic()
-
-
-def _optimisers(stage: Stage) -> list[torch.optim.Optimizer]:
-    """Muon for the layers' matrices, and AdamW for embeddings and vectors."""
-    matrices = [module.weight for module in stage.modules.modules() if isinstance(module, nn.Linear)]
-    others = [p for p in stage.modules.parameters() if not any(p is matrix for matrix in matrices)]
-    groups = [
-        {"params": [p for p in others if p.ndim == 2], "weight_decay": stage.weight_decay},
-        {"params": [p for p in others if p.ndim != 2], "weight_decay": 0.0},
-    ]
-    return [
-        torch.optim.Muon(matrices, weight_decay=stage.weight_decay, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True),
-    ]
 
 
 def save_atomically(value: object, file: Path) -> None:
