@@ -89,7 +89,7 @@ class Stalls:
     def _tick(self):
         now = time.perf_counter(), time.process_time()
         gaps = (new - old for new, old in zip(now, self._last, strict=True))
-        self.longest[self._step] = tuple(map(max, gaps, self.longest.get(self._step, (0, 0))))
+        self.longest[self._step] = tuple(map(max, gaps, self.longest.get(self._step, (0, 0)), strict=True))
         self._last = now
 
 

@@ -74,7 +74,7 @@ def write_at_once(file, count):
     assert [writer.returncode for writer in writers] == [0, 0, 0]
     verify(file, reports)
     turns = [revision.poem.settings.seed // SEEDS_EACH for revision in Library(file).read(1).revisions[1:]]
-    return {"reported": len(reports), "handovers": sum(map(int.__ne__, turns, turns[1:]))}
+    return {"reported": len(reports), "handovers": sum(map(int.__ne__, turns, turns[1:], strict=False))}
 
 
 if __name__ == "__main__":

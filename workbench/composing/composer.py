@@ -42,7 +42,7 @@ class Partials(NamedTuple):
     rhymes: Tensor  # [P, rhymes] those still open
     scores: Tensor  # [P]
 
-    def pick(self, which: Tensor | slice) -> "Partials":
+    def pick(self, which: Tensor | slice) -> Partials:
         return Partials(*(field[which] for field in self))
 
 

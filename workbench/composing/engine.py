@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @cache
-def _runner(device: str, folder: Path) -> "Runner":
+def _runner(device: str, folder: Path) -> Runner:
     from workbench.composing.runner import Runner
 
     return Runner(device, folder)
@@ -31,7 +31,7 @@ class Engine:
         self.device, self.folder = device, folder
 
     @property
-    def composer(self) -> "Composer":
+    def composer(self) -> Composer:
         return _runner(self.device, self.folder).composer
 
     def warm_up(self) -> None:
@@ -69,5 +69,5 @@ class Engine:
 
         return self._run(lambda composer: observe(composer, poem))
 
-    def _run[Result](self, work: "Callable[[Composer], Result]") -> Result:
+    def _run[Result](self, work: Callable[[Composer], Result]) -> Result:
         return _runner(self.device, self.folder).run(work)

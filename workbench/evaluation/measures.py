@@ -86,7 +86,7 @@ def measure_requests(bench: Bench) -> Iterator[Record]:
         yield {
             "requests": kind,
             "count": len(requests),
-            "honoured": share_true(map(honours, outcomes, requests)),
+            "honoured": share_true(map(honours, outcomes, requests, strict=True)),
             "regular": share_true(outcome.poem.report().verdict == "regular" for outcome in outcomes),
         }
 

@@ -42,7 +42,7 @@ def _tally(written: Lines, real: Lines) -> list[float]:
     bleu = BLEU(tokenize="char", max_ngram_order=ORDERS).corpus_score(written[1:], [real[1:]])
     tones = ["".join(check(lines).tones[1:]) for lines in (written, real)]
     rhymes = [_share_rhyme(written[row][-1], real[row][-1]) for row in RHYMING_ROWS]
-    return [*bleu.counts, *bleu.totals, sum(map(eq, *tones)) / len(tones[0]), sum(rhymes) / len(rhymes)]
+    return [*bleu.counts, *bleu.totals, sum(map(eq, *tones, strict=True)) / len(tones[0]), sum(rhymes) / len(rhymes)]
 
 
 def _share_rhyme(first: str, second: str) -> bool:

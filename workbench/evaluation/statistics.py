@@ -8,7 +8,7 @@ from statistics import fmean
 
 
 def phrases(line: str) -> Iterable[str]:
-    return map(add, line, line[1:])
+    return map(add, line, line[1:], strict=False)
 
 
 def commonest_phrases(lines: Iterable[str], count: int = 20) -> set[str]:

@@ -43,7 +43,7 @@ class System(NamedTuple):
         request = Poem(given, self.settings).resized(4).with_settings(seed=seed, script="simplified")
         found = self.search(self.composer, lay_out(request, Random(seed)), stop)
         lines, drafts = (
-            tuple(map(self.composer.lexicon(request).spell, ids[0, :stop].tolist(), request.lines))
+            tuple(map(self.composer.lexicon(request).spell, ids[0, :stop].tolist(), request.lines[:stop], strict=True))
             for ids in (found.poems, found.drafts)
         )
         return Written(lines, drafts if self.drafts else None)

@@ -62,13 +62,13 @@ class Scene(NamedTuple):
     locks: frozenset[Place] = frozenset()
     rows: frozenset[str] = frozenset({"mark"})  # which of draft, pinyin, mark, template, compared take room
 
-    def padded(self, length: int, width: int) -> "Scene":
+    def padded(self, length: int, width: int) -> Scene:
         """With empty cells up to a poem's size, so that a line being typed already stands in its place."""
         bands = [*self.bands, *[Band(())] * (length - len(self.bands))]
         empty = [Glyph(BLANK)]
         return self._replace(bands=[b._replace(glyphs=[*b.glyphs, *empty * (width - len(b.glyphs))]) for b in bands])
 
-    def without_tones(self, hidden: set[Place] | frozenset[Place]) -> "Scene":
+    def without_tones(self, hidden: set[Place] | frozenset[Place]) -> Scene:
         """Nothing about a hidden cell may give its tone away."""
 
         def veiled(row: int, glyphs: Sequence[Glyph]) -> list[Glyph]:

@@ -89,5 +89,5 @@ class Workbench(QObject):
             self.services.reader.submit("warm up", jobs.warm_up_concordance, lambda _: None)
 
 
-def _latest(library: "Library") -> tuple[int, Session] | None:
+def _latest(library: Library) -> tuple[int, Session] | None:
     return next(((found.session, library.open(found.session)) for found in library.search(limit=1)), None)

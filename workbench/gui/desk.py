@@ -116,7 +116,7 @@ class Desk(QObject):
         poem, title, notes = self.poem, self.title, self.notes
         due = time.monotonic() + _HEAD_START
 
-        def store(library: "Library") -> None:
+        def store(library: Library) -> None:
             time.sleep(max(0.0, due - time.monotonic()))
             try:
                 if ticket.number is None:

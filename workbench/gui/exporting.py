@@ -75,7 +75,7 @@ class Exporter(QObject):
         desk = self._desk
         poem, title, notes, ticket = desk.poem, desk.title, desk.notes, desk.ticket
 
-        def whole(library: "Library") -> Session:
+        def whole(library: Library) -> Session:
             revisions: tuple[Revision, ...] = ()
             with suppress(RefusalError):
                 revisions = library.read(ticket.number).revisions if ticket and ticket.number else ()
@@ -98,5 +98,5 @@ class Exporter(QObject):
         return working_title(self._desk.title, self._desk.poem.lines)
 
 
-def _import(file: Path, library: "Library") -> list[int]:
+def _import(file: Path, library: Library) -> list[int]:
     return library.add(*imported(file))

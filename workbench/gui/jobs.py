@@ -31,7 +31,7 @@ def warm_up_charts() -> None:
     warm_up()
 
 
-def _concordance() -> "Concordance":
+def _concordance() -> Concordance:
     from workbench.corpus.concordance import concordance
 
     return concordance()

@@ -22,7 +22,7 @@ SWITCHES = {"drafts": "F6", "pinyin": "F7", "template": "F8", "links": "F9", "bo
 
 
 class Menus:
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         self._window = window
         self.actions: dict[str, QAction] = {}
         self.poem_actions: list[QAction] = []  # those that need a poem on the desk

@@ -33,7 +33,7 @@ class Keeper(QObject):
     def busy(self) -> bool:
         return self._unanswered > 0
 
-    def do[Result](self, job: Callable[["Library"], Result], then: Callable[[Result], object] | None = None) -> None:
+    def do[Result](self, job: Callable[[Library], Result], then: Callable[[Result], object] | None = None) -> None:
         self._unanswered += 1
         future = self._thread.submit(lambda: job(self._library))
         future.add_done_callback(lambda done: self._finished.emit([done, then]))
@@ -45,7 +45,7 @@ class Keeper(QObject):
             QCoreApplication.sendPostedEvents(self)
 
     @cached_property
-    def _library(self) -> "Library":
+    def _library(self) -> Library:
         # Imported on the library's own thread, so that the window need not wait for SQLAlchemy.
         from workbench.library.store import Library
 

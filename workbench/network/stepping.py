@@ -23,7 +23,7 @@ class Writing(NamedTuple):
     onward: Tensor  # [B, hidden]
     state: Tensor  # [B, hidden]
 
-    def pick(self, which: Tensor) -> "Writing":
+    def pick(self, which: Tensor) -> Writing:
         return Writing(*picked(self, which))
 
 
@@ -40,7 +40,7 @@ class Study(NamedTuple):
     keys: Tensor
     values: Tensor
 
-    def pick(self, which: Tensor) -> "Study":
+    def pick(self, which: Tensor) -> Study:
         return Study(*picked(self, which))
 
 

@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Sequence
 from functools import cache
-from operator import mul
+from math import sumprod
 
 from workbench.paths import RESOURCES
 
@@ -27,7 +27,7 @@ def counterpart_vector(character: str) -> tuple[int, ...]:
 def pairings(upper: str, lower: str) -> list[float | None]:
     """For each column, roughly the log of how much oftener than chance its two characters are paired."""
     vectors = zip(map(counterpart_vector, upper), map(counterpart_vector, lower), strict=True)
-    return [sum(map(mul, above, below)) / SCALE**2 if above and below else None for above, below in vectors]
+    return [sumprod(above, below) / SCALE**2 if above and below else None for above, below in vectors]
 
 
 def parallelism(upper: str, lower: str) -> float | None:
@@ -50,4 +50,6 @@ def loose_couplets(lines: Sequence[str]) -> list[tuple[int, int]]:
 def counterparts_of(character: str, count: int) -> list[str]:
     """The characters most readily set against this one."""
     vector = counterpart_vector(character)
-    return heapq.nlargest(count, _rows(), key=lambda other: sum(map(mul, vector, counterpart_vector(other))))
+    return heapq.nlargest(
+        count, _rows() if vector else (), key=lambda other: sumprod(vector, counterpart_vector(other))
+    )

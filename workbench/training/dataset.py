@@ -23,7 +23,7 @@ class Poems(NamedTuple):
     characters: Tensor  # [N, L, W]
     styles: Tensor  # [N, styles] bool: the styles that each poem is an example of
 
-    def pick(self, which: Tensor | slice) -> "Poems":
+    def pick(self, which: Tensor | slice) -> Poems:
         return Poems(*(field[which] for field in self))
 
 
