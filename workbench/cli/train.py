@@ -9,7 +9,7 @@ from workbench.files import make_folder
 from workbench.network.devices import choose_device
 from workbench.network.weights import load_model
 from workbench.training.run import prepare, train, train_baseline
-from workbench.training.stages import Recipe
+from workbench.training.stages import SMALL, Recipe
 
 
 def run(arguments: Namespace) -> int:
@@ -22,6 +22,7 @@ def run(arguments: Namespace) -> int:
         arguments.polisher_characters,
         arguments.habit_poems,
         arguments.batch,
+        SMALL if arguments.small else {},
     )
     # Made first, so that a folder that cannot be written is found out now and not after hours.
     for folder in (checkpoints, arguments.output):

@@ -29,6 +29,7 @@ from workbench.training.priors import start_from_drafter
 from workbench.training.teacher import Teacher
 
 CLOSING_SHARE = 0.08
+SMALL = {"embedding": 256, "hidden": 384, "backward": 96, "context": 192, "feedforward": 768}
 
 
 @dataclass(frozen=True)
