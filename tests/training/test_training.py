@@ -4,6 +4,8 @@ from dataclasses import replace
 import pytest
 import torch
 
+from workbench.cli import train as train_command
+from workbench.cli.main import main
 from workbench.composing.engine import Engine
 from workbench.composing.request import build_request
 from workbench.composing.values import Settings
@@ -140,3 +142,12 @@ def test_the_baseline_keeps_the_drafter_and_has_no_switch(trained, tmp_path, mon
     torch.testing.assert_close(baseline.drafter.state_dict(), model.network.drafter.state_dict())
     logits = torch.randn(2, 9)
     torch.testing.assert_close(baseline.polisher.choose(logits, torch.ones(2), torch.arange(2)), logits.log_softmax(-1))
+
+
+@pytest.mark.parametrize(("options", "hidden"), [([], 640), (["--small"], 384)])
+def test_the_command_sizes_the_network(dataset, tmp_path, monkeypatch, options, hidden):
+    recipes = []
+    monkeypatch.setattr(train_command, "prepare", lambda *_: dataset)
+    monkeypatch.setattr(train_command, "train", lambda _, recipe, *__: recipes.append(recipe))
+    assert main(["train", "--checkpoints", str(tmp_path), "--output", str(tmp_path), *options]) == 0
+    assert [Config(1, **recipe.sizes).hidden for recipe in recipes] == [hidden]
