@@ -7,7 +7,7 @@ from workbench.errors import RefusalError
 from workbench.network.choosing import extend, sample
 from workbench.network.cues import KEYWORD, cues_for
 from workbench.network.devices import choose_device
-from workbench.network.gru import GRU
+from workbench.network.gru import GRU, Start
 from workbench.network.model import Config, Network
 from workbench.network.stepping import Context, Draft
 from workbench.network.weights import load_model
@@ -36,7 +36,7 @@ def test_gru_equals_torchs_own_forwards_and_backwards():
         theirs.weight_hh_l0.copy_(ours.recurrent.weight)
         theirs.bias_hh_l0.zero_()
     inputs, state = torch.randn(2, 5, 3, requires_grad=True), torch.randn(2, 4, requires_grad=True)
-    outputs = ours(inputs, state), theirs(inputs, state[None])[0]
+    outputs = ours(inputs, Start(state)), theirs(inputs, state[None])[0]
     torch.testing.assert_close(*outputs)
     weights = ours.recurrent.weight, theirs.weight_hh_l0
     torch.testing.assert_close(

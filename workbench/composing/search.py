@@ -78,23 +78,26 @@ class LineSearch:
 
     def draft(self, count: int, random: torch.Generator) -> tuple[Tensor, Draft, Tensor]:
         """Whose each draft is, `count` for each poem, and their scores. AtoS samples through the mask, StoA freely."""
-        writing = self.begin(torch.arange(len(self.forbidden), device=self.given.device).repeat_interleave(count))
-        patterns, states = self.mask.begin(len(writing.owner)), []
-        totals = torch.zeros(len(writing.owner), device=self.given.device)
+        poems = torch.arange(len(self.forbidden), device=self.given.device)
+        # Drafts share a row of `writing` for as long as they read the same.
+        writing, rows = self.begin(poems), poems.repeat_interleave(count)
+        patterns, states = self.mask.begin(len(poems)), []
+        totals = torch.zeros(len(rows), device=self.given.device)
         for column, free in enumerate(self.free):
             step = self.context.run(writing, column, column + 1)
             writing = step.writing
-            states.append(step.states)
+            states.append(step.states.index_select(0, rows))
             if free:
                 scores = self.draft_scores(step, column)
                 if self.masks_drafts:
                     scores += self.mask.barred(patterns, writing.owner, column)
-                writing.lines[:, column] = sample(scores, torch.rand(len(scores), generator=random))
-                patterns = self.mask.after(patterns, column, writing.lines[:, column])
-                totals += scores.gather(1, writing.lines[:, column, None])[:, 0] * self.temperature
+                characters = sample(scores, torch.rand(len(rows), generator=random), rows)
+                totals += scores[rows, characters] * self.temperature
+                writing, parents, rows = writing.branch(rows, column, characters)
+                patterns = self.mask.after(patterns[parents], column, writing.lines[:, column])
             elif any(self.free[:column]):
-                totals += self.likelihood(step, column)[:, self.given[column]]
-        return writing.owner, Draft(writing.lines, torch.cat(states, 1)), totals
+                totals += self.likelihood(step, column)[rows, self.given[column]]
+        return writing.owner[rows], Draft(writing.lines[rows], torch.cat(states, 1)), totals
 
     def conform(self, drafts: Tensor) -> Tensor:
         """At the lowest varieties, favours from now on the characters that many drafts share. [B] their own gain."""

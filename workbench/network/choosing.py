@@ -7,11 +7,13 @@ from torch import Tensor
 BLOCK = 64
 
 
-def sample(logits: Tensor, uniform: Tensor) -> Tensor:
-    """One id a row of [B, V], by inverting the running total at B random numbers."""
+def sample(logits: Tensor, uniform: Tensor, rows: Tensor | None = None) -> Tensor:
+    """An id from each row of [N, V], or from each of `rows`, by inverting the running total at a random number."""
+    if rows is None:
+        rows = torch.arange(len(logits), device=logits.device)
     blocks = _blocks(logits.float().softmax(-1), 0.0)
-    block, rest = _invert(blocks.sum(-1), (1 - uniform.to(logits.device))[:, None])
-    inside = blocks.take_along_dim(block[..., None], 1)[:, 0]
+    block, rest = _invert(blocks.sum(-1).index_select(0, rows), (1 - uniform.to(logits.device))[:, None])
+    inside = blocks.flatten(0, 1).index_select(0, rows * blocks.shape[1] + block[:, 0])
     return (block * BLOCK + _invert(inside, rest)[0])[:, 0]
 
 
@@ -30,8 +32,9 @@ def extend(totals: Tensor, scores: Tensor, beam: int) -> tuple[Tensor, Tensor, T
 
 
 def _blocks(values: Tensor, filler: float) -> Tensor:
-    padding = values.new_full((len(values), -values.shape[1] % BLOCK), filler)
-    return torch.cat([values, padding], 1).view(len(values), -1, BLOCK)
+    if missing := -values.shape[1] % BLOCK:
+        values = F.pad(values, (0, missing), value=filler)
+    return values.reshape(len(values), -1, BLOCK)
 
 
 def _invert(weights: Tensor, share: Tensor) -> tuple[Tensor, Tensor]:

@@ -1,9 +1,20 @@
 """A GRU layer that trains quickly on processors."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
+
+
+class Start(NamedTuple):
+    """The states that B sequences go on from. One that several share is held, and multiplied, only once."""
+
+    states: Tensor  # [N, hidden]
+    origin: Tensor | None = None  # [B] each sequence's row of `states`, unless each has its own
+
+    def spread(self, values: Tensor) -> Tensor:
+        # [N, ...] -> [B, ...]
+        return values if self.origin is None else values.index_select(0, self.origin)
 
 
 class GRU(nn.Module):
@@ -12,19 +23,28 @@ class GRU(nn.Module):
         self.input = nn.Linear(inputs, 3 * hidden)
         self.recurrent = nn.Linear(hidden, 3 * hidden, bias=False)
 
-    def forward(self, inputs: Tensor, state: Tensor | None = None) -> Tensor:
-        # inputs: [B, T, inputs]; state: [B, hidden] -> [B, T, hidden]
-        projected = self.input(inputs.transpose(0, 1).contiguous())
-        if state is None:
-            state = projected.new_zeros(len(inputs), projected.shape[2] // 3)
+    def forward(self, inputs: Tensor, start: Start | None = None) -> Tensor:
+        # inputs: [B, T, inputs] -> [B, T, hidden]
+        return self.recur(self.project(inputs), start)
+
+    def project(self, inputs: Tensor) -> Tensor:
+        # [B, T, inputs] -> [T, B, 3 * hidden]
+        projected: Tensor = self.input(inputs.transpose(0, 1).contiguous())
+        return projected
+
+    def recur(self, projected: Tensor, start: Start | None = None) -> Tensor:
+        if start is None:
+            start = Start(projected.new_zeros(projected.shape[1], projected.shape[2] // 3))
+        state = start.spread(start.states)
         if projected.requires_grad:
             weight = self.recurrent.weight.to(projected.dtype)
             stacked: Tensor = _Recurrence.apply(projected, state, weight)
             return stacked.transpose(0, 1)
-        states = [state]
-        for step in projected.unbind():
+        first, *rest = projected.unbind()
+        states = [_advance(first, start.spread(self.recurrent(start.states)), state)[0]]
+        for step in rest:
             states.append(_advance(step, self.recurrent(states[-1]), states[-1])[0])
-        return torch.stack(states[1:], 1)
+        return torch.stack(states, 1) if rest else states[0][:, None]
 
 
 def tanh_(values: Tensor) -> Tensor:

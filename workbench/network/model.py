@@ -12,7 +12,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from workbench.network.cues import KEYWORD, MAX_LINES, MAX_WIDTH, Cues, locate
-from workbench.network.gru import GRU, tanh_
+from workbench.network.gru import GRU, Start, tanh_
 
 TONE_CLASSES = 2  # 平 and 仄; `tone_class` is 2 for a character that may be either
 RHYME_CLASSES = 31  # the 平 rhymes of 平水韵, and none of them
@@ -94,11 +94,19 @@ class Encoder(nn.Module):
         # Small rows suit the output layer; inputs want unit scale.
         return F.embedding(characters, self.character.weight) * 12
 
-    def forward(self, cues: Cues, state: Tensor | None = None) -> Tensor:
-        # -> [B, L, T, hidden]: the state before each character
+    def embed_pair(self, layer: nn.Module, first: Tensor, second: Tensor) -> Tensor:
+        """What a linear `layer` makes of two characters' embeddings, side by side."""
+        mapped: Tensor = layer(self.embed(torch.stack([first, second], -1)).flatten(-2))
+        return mapped
+
+    def project(self, cues: Cues) -> Tensor:
+        # -> [L * T, B, 3 * hidden] for the onward GRU
         inputs = self.embed(cues.previous) + self.place(cues.place[:1]) + self.style(cues.style[:, :1, :1])
-        states: Tensor = self.onward(inputs.flatten(1, 2), state)
-        return torch.unflatten(states, 1, cues.place.shape[1:])
+        return self.onward.project(inputs.flatten(1, 2))
+
+    def forward(self, cues: Cues, start: Start | None = None) -> Tensor:
+        # -> [B, L, T, hidden]: the state before each character
+        return torch.unflatten(self.onward.recur(self.project(cues), start), 1, cues.place.shape[1:])
 
     def recall(self, onward: Tensor, lines: Tensor) -> Tensor:
         """[B, S, hidden + backward] for finished `lines` [B, L, W], from `onward` run at least a step further."""
@@ -125,17 +133,16 @@ class Decoder(nn.Module):
 
     def read(self, encoder: Encoder, cues: Cues, onward: Tensor, memories: list[Memory]) -> tuple[Tensor, list[Tensor]]:
         # -> the GRU's inputs [B, L, T, hidden], and the attention to earlier lines
-        inputs = onward + self.neighbours(encoder.embed(torch.stack([cues.previous, cues.above], -1)).flatten(-2))
+        inputs = onward + encoder.embed_pair(self.neighbours, cues.previous, cues.above)
         if inputs.is_cuda or cues.reach.any():  # asking would stall a GPU
-            goals = encoder.embed(torch.stack([cues.goal, cues.after_goal], -1)).flatten(-2)
-            aims = self.goal(goals) + self.reach(cues.reach).to(inputs.dtype)
+            aims = encoder.embed_pair(self.goal, cues.goal, cues.after_goal) + self.reach(cues.reach).to(inputs.dtype)
             inputs = inputs + aims * (cues.reach > 0)[..., None]
         context, weights = self.attention(inputs, cues.place[0], memories)
         return inputs + context, weights
 
-    def forward(self, inputs: Tensor, state: Tensor | None = None) -> tuple[Tensor, Tensor]:
+    def forward(self, inputs: Tensor, start: Start | None = None) -> tuple[Tensor, Tensor]:
         # inputs: [B, L, T, hidden] -> features [B, L, T, embedding], states [B, L, T, hidden]
-        states = self.gru(inputs.flatten(0, 1), state).unflatten(0, inputs.shape[:2])
+        states = self.gru(inputs.flatten(0, 1), start).unflatten(0, inputs.shape[:2])
         mixed = self.norm(inputs + states)
         return self.output(torch.cat([mixed, F.gelu(self.expand(mixed))], -1)), states
 

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 
 from workbench.network.cues import Cues, echo_gaps
+from workbench.network.gru import Start
 from workbench.network.model import Decoder, Memory, Network
 
 
@@ -20,11 +21,27 @@ class Writing(NamedTuple):
 
     owner: Tensor  # [B] which of the context's poems each continues
     lines: Tensor  # [B, W]
-    onward: Tensor  # [B, hidden]
-    state: Tensor  # [B, hidden]
+    onward: Tensor  # [N, hidden]
+    state: Tensor  # [N, hidden]
+    origin: Tensor | None = None  # [B] each one's row of the states, where they share them
 
     def pick(self, which: Tensor) -> Writing:
-        return Writing(*picked(self, which))
+        parents, origin = (which if self.origin is None else self.origin[which]).unique(return_inverse=True)
+        owner, lines = picked((self.owner, self.lines), which)
+        onward, state = picked((self.onward, self.state), parents)
+        return Writing(owner, lines, onward, state, origin)
+
+    def branch(self, rows: Tensor, column: int, characters: Tensor) -> tuple[Writing, Tensor, Tensor]:
+        """Continues each of `rows` with its character, once for all that are alike.
+
+        Also gives the parent of each new candidate, and where each of `rows` now is.
+        """
+        count = len(self.owner)
+        pairs, rows = (characters * count + rows).unique(return_inverse=True)
+        parents = pairs % count
+        writing = self.pick(parents)
+        writing.lines[:, column] = pairs // count
+        return writing, parents, rows
 
 
 class Draft(NamedTuple):
@@ -68,7 +85,7 @@ class Context:
         self._gaps = echo_gaps(cues.place[0, row], (row + 1) * self.width)
 
     def begin(self, owner: Tensor, lines: Tensor) -> Writing:
-        return Writing(owner, lines, self._onward[owner], torch.zeros_like(self._onward[owner]))
+        return Writing(owner, lines, self._onward, torch.zeros_like(self._onward), owner)
 
     def study(self, draft: Draft) -> Study:
         embedded = self.network.encoder.embed(draft.lines)
@@ -87,14 +104,14 @@ class Context:
         cues = Cues(*self._cues[..., start:stop].index_select(1, writing.owner).unbind())
         previous = torch.cat([self._before[writing.owner], writing.lines], 1)
         cues = cues._replace(previous=previous[:, None, start:stop])
-        onward = network.encoder(cues, writing.onward)
+        onward = network.encoder(cues, Start(writing.onward, writing.origin))
         inputs, (to_context,) = decoder.read(network.encoder, cues, onward, [memory])
         to_draft = None
         if study is not None:
             pairs, drafted = study.pairs[:, None, start:stop], Memory(study.keys, study.values)
             inputs, to_draft = network.polisher.consult(inputs, cues.place[0], pairs, drafted)
-        features, states = decoder(inputs, writing.state)
-        writing = writing._replace(onward=onward[:, 0, -1], state=states[:, 0, -1])
+        features, states = decoder(inputs, Start(writing.state, writing.origin))
+        writing = Writing(writing.owner, writing.lines, onward[:, 0, -1], states[:, 0, -1])
         return Step(writing, features[:, 0], states[:, 0], to_context[..., : self.row * self.width], to_draft)
 
     def logits(self, decoder: Decoder, writing: Writing, features: Tensor, start: int) -> Tensor:
@@ -106,6 +123,12 @@ class Context:
 
     def likelihood(self, owner: Tensor, lines: Tensor) -> Tensor:
         """[B, W] the drafter's log-probability of each character of whole lines."""
-        writing = self.begin(owner, lines)
-        logits = self.logits(self.network.drafter, writing, self.run(writing, 0, self.width).features, 0)
-        return logits.log_softmax(-1).gather(-1, lines[..., None])[..., 0]
+        # Rival lines often begin alike, so each beginning is run once.
+        owners, rows = owner.unique(return_inverse=True)
+        writing, found = self.begin(owners, lines.new_zeros(len(owners), self.width)), []
+        for column, characters in enumerate(lines.unbind(1)):
+            step = self.run(writing, column, column + 1)
+            logits = self.logits(self.network.drafter, writing, step.features, column)[:, 0]
+            found.append(logits.log_softmax(-1)[rows, characters])
+            writing, _, rows = step.writing.branch(rows, column, characters)
+        return torch.stack(found, 1)
