@@ -7,6 +7,7 @@ from statistics import median, quantiles
 
 import torch
 
+from workbench.composing.alternatives import alternatives
 from workbench.composing.composer import Composer
 from workbench.composing.engine import Engine
 from workbench.composing.request import build_request
@@ -25,6 +26,12 @@ def seconds(composer, lines, seed):
     request = request_for(lines, seed)
     began = time.perf_counter()
     composer.compose(request)
+    return time.perf_counter() - began
+
+
+def seconds_for_cell(composer, lines, seed):
+    began = time.perf_counter()
+    alternatives(composer, Poem(lines), [(seed % 4, seed % 7)])
     return time.perf_counter() - began
 
 
@@ -48,8 +55,12 @@ def main(count):
     quick, slow = map(median, zip(*pairs, strict=True))
     print(f"fast path {quick:.3f} s, plain float32 {slow:.3f} s: {slow / quick:.2f} times as fast")
     print("perplexity: fast {:.2f}, plain {:.2f}".format(*(perplexity(c, quatrains[:300]) for c in (fast, plain))))
-    for name, poems in (("quatrain", quatrains[:count]), ("lushi", lushi[: count // 2])):
-        times = [seconds(fast, lines, seed) for seed, lines in enumerate(poems)]
+    for name, timed, poems in (
+        ("quatrain", seconds, quatrains[:count]),
+        ("lushi", seconds, lushi[: count // 2]),
+        ("alternatives", seconds_for_cell, quatrains[:count]),
+    ):
+        times = [timed(fast, lines, seed) for seed, lines in enumerate(poems)]
         print(f"{name}: median {median(times):.3f} s, 95th percentile {quantiles(times, n=20)[-1]:.3f} s")
 
 
