@@ -1,3 +1,5 @@
+import copy
+
 import pytest
 import torch
 
@@ -9,6 +11,7 @@ from workbench.network.cues import KEYWORD, cues_for
 from workbench.network.devices import choose_device
 from workbench.network.gru import GRU, Start
 from workbench.network.model import Config, Network
+from workbench.network.quickening import TabulatedEncoder
 from workbench.network.stepping import Context, Draft
 from workbench.network.weights import load_model
 from workbench.paths import MODELS
@@ -78,6 +81,34 @@ def test_a_step_at_a_time_equals_the_whole_line(network, polishing):
     torch.testing.assert_close(whole.to_context.sum(-1), torch.ones(2, 5))
 
 
+def test_lines_that_begin_alike_are_judged_as_they_are_alone(network):
+    poems, lines, owner = torch.randint(2, 30, (3, 4, 5)), torch.randint(2, 4, (40, 5)), torch.randint(1, 3, (40,))
+    whole = poems[owner]
+    whole[:, 2] = lines
+    together = Context(network, poems, cues(poems), 2).likelihood(owner, lines)
+    torch.testing.assert_close(-together, drafter_losses(network, whole, cues(whole))[:, 2])
+
+
+@torch.no_grad()
+def test_candidates_go_on_from_their_parents_states(network):
+    poems, which = torch.randint(2, 30, (3, 4, 5)), torch.tensor([2, 0, 2, 2])
+    context = Context(network, poems, cues(poems), 2)
+    parents = context.run(context.begin(torch.arange(3), poems[:, 2]), 0, 2).writing
+    whole = context.run(context.begin(which, poems[which, 2]), 0, 5)
+    torch.testing.assert_close(context.run(parents.pick(which), 2, 5).features, whole.features[:, 2:])
+
+
+@pytest.mark.parametrize("known_rows", range(4))
+@pytest.mark.parametrize("row", range(4))
+def test_lines_already_encoded_change_nothing(network, known_rows, row):
+    poems, owner = torch.randint(2, 30, (3, 4, 5)), torch.arange(3)
+    poems[:, :known_rows] = poems[0, :known_rows].clone()
+    known = Context(network, poems[:1], cues(poems[:1]), known_rows).recalled
+    torch.testing.assert_close(
+        *(Context(network, poems, cues(poems), row, given).likelihood(owner, poems[:, row]) for given in (known, None))
+    )
+
+
 def test_cues_point_at_the_next_given_cell_or_keyword():
     poems = torch.arange(2, 22).view(1, 4, 5)
     given, keywords = poems * 0, torch.zeros(1, 4, 2, dtype=torch.long)
@@ -133,11 +164,24 @@ def test_the_fast_path_agrees_with_plain_float32(engine):
     assert (fast - plain).abs().mean() < 0.15
 
 
+@pytest.mark.skipif("fbgemm" not in torch.backends.quantized.supported_engines, reason="the fast path needs x86")
+def test_tables_agree_with_the_layers_they_replace(network):
+    plain, layers = network.requires_grad_(False).encoder, (network.drafter.neighbours, network.drafter.goal)
+    tabulated, poems = TabulatedEncoder(copy.deepcopy(plain), layers[:1]), torch.randint(30, (3, 4, 7))
+    styled = cues_for(poems, torch.arange(3), poems * 0)
+    torch.testing.assert_close(tabulated.project(styled), plain.project(styled), atol=0.03, rtol=0)
+    for layer in layers:
+        pairs = (encoder.embed_pair(layer, styled.previous, styled.above) for encoder in (tabulated, plain))
+        torch.testing.assert_close(*pairs, atol=0.03, rtol=0)
+
+
 def test_blocks_change_neither_a_sample_nor_a_beam():
     random = torch.Generator().manual_seed(0)
     logits, uniform = 3 * torch.randn(6, 300, generator=random), torch.rand(6, generator=random)
     direct = torch.searchsorted(logits.softmax(-1).cumsum(-1), 1 - uniform[:, None])[:, 0]
     assert sample(logits, uniform).tolist() == direct.tolist()
+    rows = torch.tensor([4, 4, 0, 5, 0, 4])
+    assert sample(logits, uniform, rows).tolist() == sample(logits[rows], uniform).tolist()
     totals = torch.randn(2, 3, generator=random)
     _, parents, characters = extend(totals, logits, 4)
     best = (totals.view(6, 1) + logits).view(2, -1).topk(4).indices + torch.tensor([[0], [900]])

@@ -33,15 +33,17 @@ def alternatives(composer: Composer, poem: Poem, places: Sequence[Place]) -> tup
     network, lexicon = composer.model.network, composer.lexicon(request)
     given = lexicon.encode(request.lines)
     # Only as far as the line is written: a blank says nothing for or against a choice.
-    known = (lines[0] != 0).cumprod(0).bool().index_fill(0, lexicon.tensor(columns), True)
-    likelihood = context_of(network, given[None], row).likelihood(lines.new_zeros(len(lines)), lines.clamp(min=UNKNOWN))
-    scores, best = likelihood[:, known].sum(1).topk(min(FINALISTS, len(lines)))
+    written = (lines[0] != 0).cumprod(0).bool().index_fill(0, lexicon.tensor(columns), True)
+    context = context_of(network, given[None], row)
+    likelihood = context.likelihood(lines.new_zeros(len(lines)), lines.clamp(min=UNKNOWN))
+    scores, best = likelihood[:, written].sum(1).topk(min(FINALISTS, len(lines)))
     poems = given.repeat(len(best), 1, 1)
     poems[:, row] = lines[best]
     for later in range(row + 1, min(row + 3, len(given))):
         if BLANK not in request.lines[later]:
             owner = torch.arange(len(best), device=best.device)
-            scores += context_of(network, poems, later).likelihood(owner, poems[:, later]).sum(1)
+            context = context_of(network, poems, later, known=context.recalled)
+            scores += context.likelihood(owner, poems[:, later]).sum(1)
     shares: dict[str, float] = {}
     for line, share in zip(poems[:, row].tolist(), scores.softmax(0).tolist(), strict=True):
         text = lexicon.spell(line, request.lines[row])[columns[0] : columns[-1] + 1]

@@ -86,10 +86,10 @@ class Composer:
         poem, plan, lexicon = layout.poem, layout.plan, self.lexicon(layout.poem)
         given = lexicon.encode(poem.lines)
         random = torch.Generator().manual_seed(poem.settings.seed)
-        partials = self.beginning(poem, plan)
+        partials, known = self.beginning(poem, plan), None
         open_rows = [row for row, line in enumerate(poem.lines) if BLANK in line]
         for row in range(min(open_rows, default=len(poem.lines)), stop or len(poem.lines)):
-            search = self.line_search(poem, plan, partials, row)
+            search = self.line_search(poem, plan, partials, row, known)
             owner = torch.arange(len(partials.poems), device=given.device)
             if row not in open_rows:
                 candidates = Candidates(owner, partials.poems[:, row], partials.poems[:, row], owner * 0.0)
@@ -105,6 +105,7 @@ class Composer:
             scores = partials.scores[candidates.owner] + merits(search, partials.poems, candidates)
             wanted = self.effort.poems if row + 1 in open_rows else self.effort.before_given
             best = scores.argsort(descending=True, stable=True)[: max(wanted, keep * (row >= open_rows[-1]))]
+            known = search.context.recalled[candidates.owner[best]] if row else None
             partials = partials.pick(candidates.owner[best])._replace(scores=scores[best])
             partials.poems[:, row], partials.drafts[:, row] = candidates.lines[best], candidates.drafts[best]
             partials = partials._replace(rhymes=narrowed(lexicon, poem, plan, partials, row))
@@ -116,24 +117,26 @@ class Composer:
         roomy = rhymes & (lexicon.in_rhyme.sum(1) >= ROOMY_RHYME)
         return Partials(given, given.clone(), (roomy if roomy.any() else rhymes)[None], lexicon.tensor([0.0]))
 
-    def line_search(self, poem: Poem, plan: Plan, partials: Partials, row: int) -> LineSearch:
+    def line_search(
+        self, poem: Poem, plan: Plan, partials: Partials, row: int, known: Tensor | None = None
+    ) -> LineSearch:
         lexicon = self.lexicon(poem)
-        given = lexicon.encode(poem.lines)
-        return LineSearch(
-            self.model.network, lexicon, self.wording, poem.settings, plan, given, partials.poems, partials.rhymes, row
-        )
+        parts = self.model.network, lexicon, self.wording, poem.settings, plan
+        return LineSearch(*parts, lexicon.encode(poem.lines), partials.poems, partials.rhymes, row, known)
 
     def recorded(
         self, layout: Layout, found: Partials, index: int, origin: Literal["composed", "polished"] = "composed"
     ) -> Poem:
         """One of the completions as text, each written line with the draft that it really came from."""
         request, plan, lexicon = layout.poem, layout.plan, self.lexicon(layout.poem)
-        poem, partial = request, self.beginning(request, plan)
+        poem, partial, known = request, self.beginning(request, plan), None
         for row, given in enumerate(request.lines):
             if BLANK in given:
                 draft, line = found.drafts[index, row], found.poems[index, row]
                 texts = lexicon.spell(draft.tolist(), given), lexicon.spell(line.tolist(), given)
-                matrices, decisions = replay(self.line_search(request, plan, partial, row), draft, line)
+                search = self.line_search(request, plan, partial, row, known)
+                matrices, decisions = replay(search, draft, line)
+                known = search.context.recalled
                 names = [
                     rhyme.rhyme
                     for rhyme, is_open in zip(lexicon.rhymes, partial.rhymes[0].tolist(), strict=True)

@@ -7,7 +7,6 @@ from torch import Tensor
 
 from workbench.composing.search import LineSearch
 from workbench.composing.values import Decision, Matrix, Odds, Reason, Restriction
-from workbench.network.stepping import Step
 from workbench.prosody.metre import LEVEL, OBLIQUE
 
 SHOWN = 6
@@ -23,12 +22,16 @@ def replay(
     study = context.study(read)
     polished = context.run(context.begin(owner, line[None]), 0, search.width, study)
     assert polished.to_draft is not None
+    draft_logits = context.logits(search.network.drafter, drafted.writing, drafted.features, 0)
+    polish_logits = context.logits(search.network.polisher, polished.writing, polished.features, 0)
     open_to_draft = open_to_line = mask.begin(1)
     decisions: list[Decision | None] = [None] * search.width
     for column in (column for column, free in enumerate(search.free) if free):
-        unmasked = search.draft_scores(_at(drafted, column), column)
+        unmasked = search.draft_scores(drafted.writing, draft_logits[:, column], column)
         masked = unmasked + mask.barred(open_to_draft, owner, column) * search.masks_drafts
-        plain, gated, odds = search.polish_scores(_at(polished, column), study, column)
+        plain, gated, odds = search.polish_scores(
+            polished.writing, polished.features[:, column], polish_logits[:, column], study, column
+        )
         guarded = gated + mask.barred(open_to_line, owner, column) * settings.guarded
         level, oblique = mask.open_tones(open_to_draft, column)[0].tolist()
         decisions[column] = Decision(
@@ -42,10 +45,6 @@ def replay(
         open_to_line = mask.after(open_to_line, column, line[column, None])
     matrices = _matrix(drafted.to_context[0]), _matrix(polished.to_context[0]), _matrix(polished.to_draft[0])
     return matrices, tuple(decisions)
-
-
-def _at(step: Step, column: int) -> Step:
-    return step._replace(features=step.features[:, column : column + 1])
 
 
 def _matrix(weights: Tensor) -> Matrix:

@@ -22,7 +22,8 @@ class Mask:
         self._last = self._patterns.shape[1] - 1
         # What each set of open tones admits: none, 平, 仄, both.
         self._in_tone = torch.stack([lexicon.tones[:, :0].any(1), *lexicon.tones.unbind(1), lexicon.tones.any(1)], 1)
-        endings = (rhymes.float() @ lexicon.in_rhyme.float() > 0) | (not plan.rhyming[row])
+        in_play = rhymes.any(0)
+        endings = (rhymes[:, in_play].float() @ lexicon.in_rhyme[in_play].float() > 0) | (not plan.rhyming[row])
         self._inside = ~self._in_tone[0] * UNLAWFUL
         self._at_end = ~(self._in_tone[1] & endings[:, None]).flatten(0, 1) * UNLAWFUL
 

@@ -34,12 +34,17 @@ class Candidates(NamedTuple):
 
 
 def context_of(
-    network: Network, poems: Tensor, row: int, given: Tensor | None = None, keywords: Tensor | None = None
+    network: Network,
+    poems: Tensor,
+    row: int,
+    given: Tensor | None = None,
+    keywords: Tensor | None = None,
+    known: Tensor | None = None,
 ) -> Context:
     """With `given` [L, W] or `keywords` [P, L, 2], the decoders aim at them; without, they are judged unaided."""
     hints = torch.zeros_like(poems) if given is None else given.expand_as(poems)
     poems = readable(poems)
-    return Context(network, poems, cues_for(poems, poems.new_full((len(poems),), STYLE), hints, keywords), row)
+    return Context(network, poems, cues_for(poems, poems.new_full((len(poems),), STYLE), hints, keywords), row, known)
 
 
 class LineSearch:
@@ -54,14 +59,15 @@ class LineSearch:
         poems: Tensor,
         rhymes: Tensor,
         row: int,
+        known: Tensor | None = None,
     ) -> None:
-        # given: [L, W]; poems: [P, L, W], written above `row`; rhymes: [P, rhymes]
+        # given: [L, W]; poems: [P, L, W], written above `row`; rhymes: [P, rhymes]; known: as `Context` takes it
         self.network, self.lexicon, self.wording, self.settings = network, lexicon, wording, settings
         self.masks_drafts, self.gates = settings.method == "atos", settings.method == "stoa"
         self.temperature = 0.85 + 0.7 * (settings.variety - 0.5)
         self.boldness = 2 * settings.variety  # how far taste may pull away from the likeliest wording
         self.reluctance = 5.0 * settings.polish  # how far the log-odds of keeping a draft's character are lowered
-        self.context = context_of(network, poems, row, given)
+        self.context = context_of(network, poems, row, given, known=known)
         self.mask = Mask(lexicon, plan, row, rhymes)
         self.given, self.width = given[row], given.shape[1]
         self.free: list[bool] = (self.given == BLANK).tolist()
@@ -88,7 +94,7 @@ class LineSearch:
             writing = step.writing
             states.append(step.states.index_select(0, rows))
             if free:
-                scores = self.draft_scores(step, column)
+                scores = self.draft_scores(writing, self.logits(step, column), column)
                 if self.masks_drafts:
                     scores += self.mask.barred(patterns, writing.owner, column)
                 characters = sample(scores, torch.rand(len(rows), generator=random), rows)
@@ -96,7 +102,7 @@ class LineSearch:
                 writing, parents, rows = writing.branch(rows, column, characters)
                 patterns = self.mask.after(patterns[parents], column, writing.lines[:, column])
             elif any(self.free[:column]):
-                totals += self.likelihood(step, column)[rows, self.given[column]]
+                totals += self.logits(step, column).log_softmax(-1)[rows, self.given[column]]
         return writing.owner[rows], Draft(writing.lines[rows], torch.cat(states, 1)), totals
 
     def conform(self, drafts: Tensor) -> Tensor:
@@ -121,7 +127,11 @@ class LineSearch:
             step = self.context.run(writing, column, column + 1, study)
             writing = step.writing
             if free:
-                scores = self.polish_scores(step, study, column)[1] if study else self.draft_scores(step, column)
+                if study:
+                    logits = self.context.logits(self.network.polisher, writing, step.features, column)[:, 0]
+                    scores = self.polish_scores(writing, step.features[:, 0], logits, study, column)[1]
+                else:
+                    scores = self.draft_scores(writing, self.logits(step, column), column)
                 if self.settings.guarded:
                     scores += self.mask.barred(patterns, writing.owner, column)
                 totals, parents, characters = extend(totals, scores, beam)
@@ -131,27 +141,28 @@ class LineSearch:
         totals = totals.flatten()
         return Candidates(writing.owner, writing.lines, (study or writing).lines, totals * (totals < REPEATED / 2))
 
-    def likelihood(self, step: Step, column: int) -> Tensor:
-        """[B, V] the drafter's log-probabilities."""
-        return self.context.logits(self.network.drafter, step.writing, step.features, column)[:, 0].log_softmax(-1)
+    def logits(self, step: Step, column: int) -> Tensor:
+        """[B, V] the drafter's."""
+        return self.context.logits(self.network.drafter, step.writing, step.features, column)[:, 0]
 
-    def draft_scores(self, step: Step, column: int) -> Tensor:
+    def draft_scores(self, writing: Writing, logits: Tensor, column: int) -> Tensor:
         """[B, V] what the drafter samples from, before any mask."""
-        likelihood = self.likelihood(step, column)
-        sureness = likelihood.gather(1, step.writing.lines[:, :column])
-        return self.leaning(step.writing, column, sureness).add_(likelihood).div_(self.temperature)
+        likelihood = logits.log_softmax(-1)
+        sureness = likelihood.gather(1, writing.lines[:, :column])
+        return self.leaning(writing, column, sureness).add_(likelihood).div_(self.temperature)
 
-    def polish_scores(self, step: Step, study: Study, column: int) -> tuple[Tensor, Tensor, Tensor]:
+    def polish_scores(
+        self, writing: Writing, features: Tensor, logits: Tensor, study: Study, column: int
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """[B, V] the polisher's scores before and after StoA's gate, and [B] its log-odds of keeping."""
-        polisher, features, drafted = self.network.polisher, step.features[:, 0], study.lines[:, column]
-        logits = self.context.logits(polisher, step.writing, step.features, column)[:, 0]
+        polisher, drafted = self.network.polisher, study.lines[:, column]
         odds = polisher.keep_odds(features, self.network.encoder.embed(drafted)) - self.reluctance
         likelihood = polisher.choose(logits, odds, drafted)
         # Keeping is no sign of a deliberate repeat, unless the draft itself had made it.
-        earlier = step.writing.lines[:, :column]
+        earlier = writing.lines[:, :column]
         replacing = likelihood.gather(1, earlier) - F.logsigmoid(-odds)[:, None]
         keeping = torch.where(study.lines[:, :column] == earlier, 0.0, -torch.inf)
-        leaning = self.leaning(step.writing, column, torch.where(earlier == drafted[:, None], keeping, replacing))
+        leaning = self.leaning(writing, column, torch.where(earlier == drafted[:, None], keeping, replacing))
         plain = leaning + likelihood
         if not self.gates:
             return plain, plain, odds

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
+_MINUS_ONE = torch.tensor(-1.0)  # a Python number would be made into a tensor at every step
+
 
 class Start(NamedTuple):
     """The states that B sequences go on from. One that several share is held, and multiplied, only once."""
@@ -51,7 +53,7 @@ def tanh_(values: Tensor) -> Tensor:
     """In float32 a CPU's sigmoid is ten times as quick as its tanh."""
     if values.dtype != torch.float32 or values.requires_grad:
         return values.tanh_()
-    return values.mul_(2).sigmoid_().mul_(2).sub_(1)
+    return torch.add(_MINUS_ONE, values.add_(values).sigmoid_(), alpha=2, out=values)
 
 
 def _advance(inputs: Tensor, recurrent: Tensor, state: Tensor) -> tuple[Tensor, tuple[Tensor, Tensor, Tensor]]:

@@ -69,15 +69,36 @@ class Step(NamedTuple):
     to_draft: Tensor | None  # [B, T, W]
 
 
+def _recall(network: Network, lines: Tensor, cues: Cues, known: Tensor | None) -> Tensor:
+    """[P, cells, hidden + backward] for the finished `lines` [P, L, W], encoding only those not `known`."""
+    count, rows, width = lines.shape
+    done = 0 if known is None else min(rows, known.shape[1] // width)
+    parts = [known[:, : done * width].expand(count, -1, -1)] if known is not None and done else []
+    if done < rows:
+        unread = Cues(*(cue.flatten(1)[:, None, done * width : rows * width + 1] for cue in cues))
+        onward = network.encoder(unread, Start(_last_onward(network, parts[0])) if done else None)
+        parts.append(network.encoder.recall(onward, lines[:, done:]))
+    return torch.cat(parts, 1)
+
+
+def _last_onward(network: Network, recalled: Tensor) -> Tensor:
+    """The onward state before the last character recalled, from which the next line goes on."""
+    return recalled[:, -2, : network.config.hidden].contiguous()
+
+
 class Context:
     """P poems whose lines above `row` are encoded, once for all their candidates."""
 
-    def __init__(self, network: Network, poems: Tensor, cues: Cues, row: int) -> None:
+    def __init__(self, network: Network, poems: Tensor, cues: Cues, row: int, known: Tensor | None = None) -> None:
+        # known: another context's `recalled`, for [P or 1] poems that begin with the same lines as these
         self.network, self.row, self.width = network, row, poems.shape[2]
         encoder = network.encoder
-        onward = encoder(Cues(*(cue.flatten(1)[:, None, : row * self.width + 1] for cue in cues)))
-        self._onward = onward[:, 0, -2] if row else torch.zeros_like(onward[:, 0, 0])
-        self._recalled = encoder.recall(onward, poems[:, :row]) if row else encoder.opening
+        if row:
+            self.recalled = _recall(network, poems[:, :row], cues, known)
+            self._onward = _last_onward(network, self.recalled)
+        else:
+            self.recalled = encoder.opening
+            self._onward = torch.zeros_like(encoder(Cues(*(cue[:, :1, :1] for cue in cues)))[:, 0, 0])
         self._memories: dict[Decoder, Memory] = {}
         self._cues = torch.stack(cues)[:, :, row : row + 1]
         self._before = cues.previous[:, row, :1]
@@ -97,7 +118,7 @@ class Context:
         network = self.network
         decoder = network.drafter if study is None else network.polisher
         if decoder not in self._memories:
-            self._memories[decoder] = decoder.attention.remember(self._recalled)
+            self._memories[decoder] = decoder.attention.remember(self.recalled)
         memory = self._memories[decoder]
         if len(memory.keys) > 1:
             memory = Memory(*picked(memory, writing.owner))
