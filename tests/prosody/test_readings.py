@@ -4,6 +4,7 @@ from workbench.prosody.books import Reading, entry, find_rhyme
 from workbench.prosody.cells import cells_of
 from workbench.prosody.checker import check
 from workbench.prosody.mandarin import final_of
+from workbench.prosody.parallelism import counterparts_of
 
 BAIDI = ["朝辞白帝彩云间", "千里江陵一日还", "两岸猿声啼不住", "轻舟已过万重山"]
 SPRING = [
@@ -114,3 +115,8 @@ def test_loose_parallelism_is_a_hint_and_no_fault():
     assert check(SPRING).of_kinds(["duizhang"]) == []
     report = check([*SPRING[:2], "故人从此去", *SPRING[3:]])
     assert (report.verdict, [f.line for f in report.of_kinds(["duizhang"])]) == ("regular", [3])
+
+
+def test_a_character_too_rare_to_judge_has_no_counterparts():
+    assert len(counterparts_of("山", 5)) == 5
+    assert counterparts_of("龘", 5) == []
