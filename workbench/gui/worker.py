@@ -1,16 +1,16 @@
 """Runs functions in another process, so that the window never waits, and brings it back if it dies."""
 
-import multiprocessing
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from workbench.errors import RefusalError
-from workbench.gui.serving import serve
+from workbench.gui.serving import spawn
 from workbench.language import current_language
 
 
@@ -29,11 +29,17 @@ class Worker(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self.process: multiprocessing.process.BaseProcess | None = None
+        self.process: BaseProcess | None = None
         self._waiting: dict[str, _Job] = {}
         self._running: _Job | None = None
         self._wanted = False
         self._replied.connect(self._deliver)
+
+    def adopt(self, process: BaseProcess, pipe: Connection) -> None:
+        """Takes what `spawn` gives. A worker that has no process spawns one for its first job."""
+        self.process, self._pipe = process, pipe
+        self._listener = threading.Thread(target=self._listen, args=(pipe,), daemon=True)
+        self._listener.start()
 
     def submit[Result](self, channel: str, call: Callable[[], Result], then: Callable[[Result], object]) -> None:
         """`call` must pickle: a module's function, a bound method, or a `partial` of one."""
@@ -64,19 +70,10 @@ class Worker(QObject):
         if self._running or not self._waiting:
             return
         if self.process is None:
-            self._start()
+            self.adopt(*spawn())
         self._running, self._wanted = self._waiting.pop(next(iter(self._waiting))), True
         with suppress(OSError):  # it has just died, which the listener reports
             self._pipe.send((current_language(), self._running.call))
-
-    def _start(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self._pipe, theirs = context.Pipe()
-        self.process = context.Process(target=serve, args=(theirs,), daemon=True)
-        self.process.start()
-        theirs.close()
-        self._listener = threading.Thread(target=self._listen, args=(self._pipe,), daemon=True)
-        self._listener.start()
 
     def _listen(self, pipe: Connection) -> None:
         with pipe, suppress(EOFError, OSError):
