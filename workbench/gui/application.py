@@ -6,6 +6,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QLibraryInfo, QLocale, QObj
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
+from workbench.corpus.scripts import in_script
 from workbench.figures.palette import DARK, LIGHT
 from workbench.gui import jobs
 from workbench.gui.desk import Desk
@@ -87,6 +88,8 @@ class Workbench(QObject):
         else:
             self.services.painter.submit("warm up", jobs.warm_up_charts, lambda _: None)
             self.services.reader.submit("warm up", jobs.warm_up_concordance, lambda _: None)
+            # Unpacks the table of traditional forms off the window's thread, where it would stall a change of script.
+            self.services.keeper.do(lambda _: in_script("诗", "traditional"))
 
 
 def _latest(library: Library) -> tuple[int, Session] | None:
