@@ -12,6 +12,7 @@ from workbench.prosody.metre import BLANK
 
 LABEL, TITLE, FOOT, GAP = 20, 36, 48, 6  # pixels
 _CAPTION = 370  # the room that it needs, under however few panels
+_LEAST_CELL = 13  # its label can still be read
 
 
 class Label(NamedTuple):
@@ -73,10 +74,13 @@ def poem_panel(workings: Sequence[Working], script: str = "typed") -> tuple[Pane
     return (Panel(term("whole_poem"), written, parts[-1].seen, tuple(row for part in parts for row in part.weights)),)
 
 
-def fitted(panels: tuple[Panel, ...], caption: str, width: int) -> Chart:
-    """As large as fits the width, but never too small to read."""
-    columns = sum(len(panel.written) for panel in panels)
-    return Chart(panels, caption, max(15, min(28, (width - len(panels) * (LABEL + GAP)) // columns)))
+def fitted(panels: tuple[Panel, ...], caption: str, width: int, height: int | None = None) -> Chart:
+    """As large as fits, but never too small to read. A chart that must scroll down anyway is fitted to the width."""
+    columns, rows = sum(len(panel.written) for panel in panels), max(len(panel.seen) for panel in panels)
+    cell = max(15, min(28, (width - len(panels) * (LABEL + GAP)) // columns))
+    if height and (fitting := (height - TITLE - LABEL - FOOT) // rows) >= _LEAST_CELL:
+        cell = min(cell, fitting)
+    return Chart(panels, caption, cell)
 
 
 def chart_csv(chart: Chart) -> bytes:

@@ -150,7 +150,7 @@ class AttentionPanel(QWidget):
             )
         elif self._services.composer.is_busy("observe"):
             return  # the last picture stays until the next is known, rather than blinking at each keystroke
-        chart = fitted(panels, _caption(workings), self._scroll.width() - 8) if panels else None
+        chart = fitted(panels, _caption(workings), self._scroll.width() - 8, self._scroll.height()) if panels else None
         self.export.setEnabled(chart is not None)
         if chart != self._wanted:
             self._wanted = chart
