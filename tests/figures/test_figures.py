@@ -7,16 +7,20 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from msgspec.structs import replace
 from PIL import Image, ImageFilter
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
 
 from workbench.composing.values import Poem
 from workbench.corpus.classics import classics
+from workbench.figures.brush import Brush
 from workbench.figures.frames import caption, frames_of, scene_at
 from workbench.figures.geometry import Geometry
 from workbench.figures.heatmap import draw, render
 from workbench.figures.palette import DARK, LIGHT
 from workbench.figures.panels import LABEL, TITLE, chart_csv, fitted, line_panels, poem_panel
+from workbench.figures.poem_painter import BandPictures, Emphasis, paint_scene
 from workbench.figures.scene import Link, Overlays, poem_scene
+from workbench.figures.typeface import family
 from workbench.language import say, use_language
 from workbench.prosody.cleaning import is_han
 
@@ -131,3 +135,34 @@ def test_frames_go_from_the_request_to_the_poem(composed):
     assert [frame.phase for frame in frames[:15]] == ["allowed"] + ["draft"] * 7 + ["polish"] * 7
     assert "十五删" in caption(composed, frames[0])
     assert all(caption(composed, frame) for frame in frames)
+
+
+def test_a_tall_chart_shrinks_to_fit_only_while_it_stays_legible(composed):
+    panels = line_panels(composed.working(3))
+    roomy, snug, cramped = (fitted(panels, "", 500, height) for height in (1000, 400, 300))
+    assert snug.size[1] <= 400 < roomy.size[1]
+    assert cramped == roomy
+
+
+@pytest.mark.parametrize("ratio", [1, 1.5, 2])
+def test_kept_pictures_of_lines_look_as_fresh_strokes_do(composed, ratio):
+    def painted(poem, overlays, side, emphasis, pictures):
+        image, scene = QImage(900, 900, QImage.Format.Format_RGB32), poem_scene(poem, overlays)
+        image.setDevicePixelRatio(ratio)
+        image.fill(Qt.GlobalColor.white)
+        with QPainter(image) as painter:
+            paint_scene(Brush(painter, LIGHT), scene, Geometry(scene, QRectF(0, 0, side, side), 56), emphasis, pictures)
+        return np.array(image.constBits(), int)
+
+    family()
+    pictures, edited = BandPictures(), composed.with_cells({(1, 1): "风"})
+    everything = Overlays(pinyin=True, template=True, links=True, compared_book="xinyun")
+    for moment in (
+        (composed, Overlays(), 440, None),
+        (edited, Overlays(), 440, None),
+        (edited, Overlays(), 440, Emphasis(lit=[(2, 2)])),
+        (edited, everything, 440, None),
+        (edited, everything, 200, None),
+        (TOWER, everything, 200, None),
+    ):
+        assert np.abs(painted(*moment, pictures) - painted(*moment, None)).max() < 16  # of 255

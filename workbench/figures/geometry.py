@@ -65,6 +65,13 @@ class Geometry:
             )
         return QRectF(frame.left() + start * unit, frame.top() + across * unit, length * unit, size * unit)
 
+    def around_line(self, row: int) -> QRectF:
+        """Holds all that is painted of a line, even small print that overflows its row."""
+        names, end = list(self._starts), len(self._scene.bands[row].glyphs) - 1
+        box = self.rect((row, -1), names[0]).united(self.rect((row, end), names[-1]))
+        margin = max(self.unit / 2, 20)
+        return box.adjusted(-margin, -margin, margin, margin)
+
     def offset(self, along: float, across: float) -> QPointF:
         """So far towards the line's end, and so far towards the next line."""
         return (QPointF(-across, along) if self.vertical else QPointF(along, across)) * self.unit

@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPixmap, QTransform
 
 from workbench.figures.brush import Brush, tint
 from workbench.figures.geometry import Geometry
@@ -27,7 +28,37 @@ class Emphasis:
     heat: Mapping[tuple[Place, str], float] = field(default_factory=dict)  # by cell and `main` or `draft`
 
 
-def paint_scene(brush: Brush, scene: Scene, geometry: Geometry, emphasis: Emphasis | None = None) -> None:
+class BandPictures:
+    """Each line as one view last painted it. A keystroke changes one line, and stroking all eight would take longer."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[int, bool], tuple[object, QPixmap]] = {}
+
+    def paint(self, brush: Brush, scene: Scene, geometry: Geometry, row: int, band: Band, washed: bool) -> None:
+        ratio, box = brush.painter.device().devicePixelRatioF(), geometry.around_line(row)
+        # On whole pixels of the screen, or the picture would be blurred.
+        pixels = QTransform.fromScale(ratio, ratio).mapRect(box).toAlignedRect()
+        corner = QPointF(pixels.topLeft()) / ratio
+        look = (band, box, geometry.unit, scene.rows, len(scene.bands), brush.palette, ratio)
+        kept_look, picture = self._kept.get((row, washed), (None, QPixmap()))
+        if look != kept_look:
+            picture = QPixmap(pixels.size())
+            picture.setDevicePixelRatio(ratio)
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as painter:
+                painter.translate(-corner)
+                _paint_band(Brush(painter, brush.palette), scene, geometry, row, band, washed)
+            self._kept[row, washed] = look, picture
+        brush.painter.drawPixmap(corner, picture)
+
+
+def paint_scene(
+    brush: Brush,
+    scene: Scene,
+    geometry: Geometry,
+    emphasis: Emphasis | None = None,
+    pictures: BandPictures | None = None,
+) -> None:
     emphasis, unit, palette = emphasis or Emphasis(), geometry.unit, brush.palette
     if geometry.blocks > 1:
         frame, x = geometry.frame, geometry.frame.center().x() - unit * 0.08
@@ -39,8 +70,9 @@ def paint_scene(brush: Brush, scene: Scene, geometry: Geometry, emphasis: Emphas
     for place in emphasis.lit:
         brush.fill(geometry.square(place), tint(palette.wash, 0.6), unit * 0.12)
     _paint_heat(brush, geometry, emphasis.heat)
+    paint_band = pictures.paint if pictures else _paint_band
     for row, band in enumerate(scene.bands):
-        _paint_band(brush, scene, geometry, row, band, washed=not emphasis.heat and not emphasis.lit)
+        paint_band(brush, scene, geometry, row, band, washed=not emphasis.heat and not emphasis.lit)
     paint_links(brush, geometry, scene.links)
     if emphasis.cursor is not None:
         margin = unit * 0.04
