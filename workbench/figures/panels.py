@@ -1,6 +1,7 @@
 """The heatmaps' numbers, labels and layout, which the window needs without matplotlib."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from workbench.composing.values import Matrix, Working
@@ -98,6 +99,7 @@ def _located(label: Label) -> tuple[int, int, str]:
     return label.place[0] + 1, label.place[1] + 1, label.character
 
 
+@lru_cache(maxsize=64)  # every move of the cursor or the pointer asks for them again
 def _labels(working: Working, line: str, row_name: str, script: str) -> list[tuple[Label, ...]]:
     lines, last = (*working.context, line), len(working.context)
     padded = (*lines, *[BLANK * len(line)] * (-len(lines) % 4))
