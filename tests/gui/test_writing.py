@@ -381,3 +381,14 @@ def test_the_heatmap_of_a_whole_lushi_follows_the_cursor(user):
     (box,) = view.marked_boxes
     assert view.width() > user.page.inspector.width()
     assert view.visibleRegion().contains(box.topLeft().toPoint())
+
+
+def test_a_long_reading_does_not_shift_the_poem_in_a_narrow_window(user):
+    user.begin("白日依山尽，长望入海流。欲穷千里目，更上一层楼。")
+    user.window.resize(user.window.minimumSizeHint())
+    view, widths = user.page.stage.view, set()
+    for place in user.poem.places[:10]:
+        view.move_to(place)
+        user.pause(5)
+        widths.add(view.width())
+    assert len(widths) == 1

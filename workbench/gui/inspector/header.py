@@ -40,6 +40,8 @@ class CharacterHeader(QWidget):
         )
         self.setLayout(row(self.character, (facts, 1)))
         self.setFixedHeight(68)
+        # Room for the longest reading and remark, or in a narrow window the poem would shift as the cursor met them.
+        self.setMinimumWidth(370)
 
     def pin_next(self) -> None:
         """Through each reading in turn, then back to none."""
@@ -50,7 +52,7 @@ class CharacterHeader(QWidget):
     def show_focus(self, focus: Focus) -> None:
         poem, (line, place), book = focus.poem, focus.place, focus.poem.settings.book
         cell = cells_in(report_of(poem))[line][place]
-        listed = entries_of(poem.lines, book, {})[line][place]
+        listed = entries_of([poem.lines[line]], book, {})[0][place]
         self._readings, self._pin = listed.possible[:MOST_READINGS], poem.pinned.get(focus.place)
         self.character.setText(in_script(poem.lines[line], focus.script)[place].replace(BLANK, "□"))
         recolour(self.character, self._palette.rule if cell.character == BLANK else self._palette.of_tone(cell.tone))
