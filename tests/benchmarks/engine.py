@@ -5,6 +5,9 @@ import sys
 import time
 from statistics import median, quantiles
 
+import workbench.composing  # noqa: F401  (before torch, as in the program, since it sets how threads wait)
+
+# isort: split
 import torch
 
 from workbench.composing.alternatives import alternatives

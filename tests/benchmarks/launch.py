@@ -53,9 +53,14 @@ def typist(application):
 
 
 if __name__ == "__main__":
-    from PySide6.QtWidgets import QApplication
-
+    from workbench.cli import window as command
     from workbench.cli.main import main
 
-    QApplication.exec = typist
+    def tune_and_seat_typist(tune=command.tune_interpreter):
+        from PySide6.QtWidgets import QApplication  # not sooner, since the program starts its engine before Qt
+
+        QApplication.exec = typist
+        tune()
+
+    command.tune_interpreter = tune_and_seat_typist
     raise SystemExit(main([]))
