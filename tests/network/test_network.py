@@ -7,7 +7,7 @@ from workbench.composing.values import Poem
 from workbench.corpus.classics import classics
 from workbench.errors import RefusalError
 from workbench.network.choosing import extend, sample
-from workbench.network.cues import KEYWORD, cues_for
+from workbench.network.cues import KEYWORD, cues_for, with_keywords
 from workbench.network.devices import choose_device
 from workbench.network.gru import GRU, Start
 from workbench.network.model import Config, Network
@@ -26,8 +26,8 @@ def network():
     return Network(TINY).eval()
 
 
-def cues(poems, given=None, keywords=None):
-    return cues_for(poems, torch.zeros(len(poems), dtype=torch.long), poems * 0 if given is None else given, keywords)
+def cues(poems, given=None):
+    return cues_for(poems, torch.zeros(len(poems), dtype=torch.long), poems * 0 if given is None else given)
 
 
 def test_gru_equals_torchs_own_forwards_and_backwards():
@@ -65,6 +65,15 @@ def test_search_sees_what_training_saw(network):
         torch.testing.assert_close(
             -Context(network, poems, hinted, row).likelihood(owner, poems[:, row]), losses[:, row]
         )
+
+
+def test_search_stops_aiming_at_a_keyword_once_written_as_training_did(network):
+    poems = torch.arange(2, 30).view(1, 4, 7)
+    keywords = poems[..., 2:4]
+    losses = drafter_losses(network, poems, with_keywords(cues(poems), poems, keywords))
+    context = Context(network, poems, cues(poems), 1)
+    context.keyword = keywords[0, 1]
+    torch.testing.assert_close(-context.likelihood(torch.arange(1), poems[:, 1]), losses[:, 1])
 
 
 @pytest.mark.parametrize("polishing", [False, True])
@@ -113,7 +122,7 @@ def test_cues_point_at_the_next_given_cell_or_keyword():
     poems = torch.arange(2, 22).view(1, 4, 5)
     given, keywords = poems * 0, torch.zeros(1, 4, 2, dtype=torch.long)
     given[0, 0, 2:4], keywords[0, 1] = poems[0, 0, 2:4], poems[0, 1, 2:4]
-    found = cues(poems, given, keywords)
+    found = with_keywords(cues(poems, given), poems, keywords)
     assert found.reach[0, :2].tolist() == [[3, 2, 1, 1, 0], [KEYWORD, KEYWORD, KEYWORD, 1, 0]]
     assert found.goal[0, :2].tolist() == [[4, 4, 4, 5, 0], [9, 9, 9, 10, 0]]
 

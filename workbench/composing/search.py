@@ -38,13 +38,12 @@ def context_of(
     poems: Tensor,
     row: int,
     given: Tensor | None = None,
-    keywords: Tensor | None = None,
     known: Tensor | None = None,
 ) -> Context:
-    """With `given` [L, W] or `keywords` [P, L, 2], the decoders aim at them; without, they are judged unaided."""
+    """With `given` [L, W], the decoders aim at its characters; without, they are judged unaided."""
     hints = torch.zeros_like(poems) if given is None else given.expand_as(poems)
     poems = readable(poems)
-    return Context(network, poems, cues_for(poems, poems.new_full((len(poems),), STYLE), hints, keywords), row, known)
+    return Context(network, poems, cues_for(poems, poems.new_full((len(poems),), STYLE), hints), row, known)
 
 
 class LineSearch:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.evaluation.smt import BASE, Codes, Counts
+from workbench.network.vocabulary import UNKNOWN
 
 LEAST_USES = 30
 
@@ -18,7 +19,8 @@ class Planner:
 
     def plan(self, lines: Sequence[Sequence[int]], count: int) -> list[tuple[int, int]]:
         """Keywords for the `count` lines after these. None shares a character with what went before."""
-        keyword, used, planned = int(self._keywords(np.array(lines))[-1]), set(np.ravel(lines).tolist()), []
+        keyword, planned = int(self._keywords(np.array(lines))[-1]), []
+        used = {UNKNOWN, *np.ravel(lines).tolist()}
         for _ in range(count):
             sequels = (
                 *self._after_word.following(keyword, BASE**2)[0].tolist(),

@@ -12,7 +12,7 @@ from torch import Tensor
 from workbench.composing.composer import Composer, Effort, Partials, narrowed
 from workbench.composing.engine import Engine
 from workbench.composing.planning import Layout, lay_out
-from workbench.composing.search import UNWRITABLE, LineSearch, context_of
+from workbench.composing.search import UNWRITABLE, LineSearch
 from workbench.composing.values import METHODS, Poem, Settings
 from workbench.corpus.cleaning import clean_splits
 from workbench.corpus.poems import shipped_poems
@@ -121,15 +121,13 @@ def _bare(
     """A line at a time: one sampled draft if it `polishes`, then the best of a beam search."""
     poem, plan, start = layout.poem, layout.plan, _first_blank(layout)
     found, random = composer.beginning(poem, plan), torch.Generator().manual_seed(poem.settings.seed)
-    keywords = found.poems.new_zeros(1, len(poem.lines), 2)
-    if planner:
-        keywords[0, start:stop] = keywords.new_tensor(planner.plan(found.poems[0, :start].tolist(), stop - start))
+    keywords = planner.plan(found.poems[0, :start].tolist(), stop - start) if planner else []
     for row in range(start, stop):
         search = BareSearch(composer, layout, found, row)
         search.masks_drafts &= restricted
         if planner:
-            search.context = context_of(search.network, found.poems, row, keywords=keywords)
-        best = search.polish(keywords.new_zeros(1), search.draft(1, random)[1] if polishes else None, BEAM)
+            search.context.keyword = found.poems.new_tensor(keywords[row - start])
+        best = search.polish(found.poems.new_zeros(1), search.draft(1, random)[1] if polishes else None, BEAM)
         found.poems[0, row], found.drafts[0, row] = best.lines[0], best.drafts[0]
         found = found._replace(rhymes=narrowed(search.lexicon, poem, plan, found, row))
     return found

@@ -23,8 +23,8 @@ class Cues(NamedTuple):
     reach: Tensor  # 1 + the columns to go until the goal; 0 without one
 
 
-def cues_for(poems: Tensor, style: Tensor, given: Tensor, keywords: Tensor | None = None) -> Cues:
-    # poems, given: [B, L, W] ids, `given` BLANK but in cells fixed beforehand; style: [B]; keywords: [B, L, 2]
+def cues_for(poems: Tensor, style: Tensor, given: Tensor) -> Cues:
+    # poems, given: [B, L, W] ids, `given` BLANK but in cells fixed beforehand; style: [B]
     _, lines, width = poems.shape
     columns, rows = torch.arange(width, device=poems.device), torch.arange(lines, device=poems.device)
     form = 2 * (lines > 4) + (width > 5)
@@ -35,16 +35,21 @@ def cues_for(poems: Tensor, style: Tensor, given: Tensor, keywords: Tensor | Non
     padded = F.pad(given, (0, 2))
     goal, after_goal = padded.gather(-1, following), padded.gather(-1, following + 1)
     reach = torch.where(following < width, following - columns + 1, 0)
-    if keywords is not None:
-        first, second = keywords[..., :1], keywords[..., 1:]
-        begun = F.pad((poems == first).cumsum(-1), (1, -1)) > 0
-        pending = (first != BLANK) & ~begun
-        goal, reach = torch.where(pending, first, goal), torch.where(pending, KEYWORD, reach)
-        just_begun = (first != BLANK) & (second != BLANK) & (previous == first) & (columns > 0)
-        goal, reach = torch.where(just_begun, second, goal), torch.where(just_begun, 1, reach)
-        after_goal = torch.where(pending, second, after_goal)
     style = style[:, None, None].expand_as(poems)
     return Cues(place.expand_as(poems), style, previous, above, goal, after_goal, reach)
+
+
+def with_keywords(cues: Cues, lines: Tensor, keywords: Tensor) -> Cues:
+    """Aims each of `lines` [B, L, W] at its keyword [B, L, 2], until it has been written."""
+    first, second = keywords[..., :1], keywords[..., 1:]
+    met = (lines == first) & (first != BLANK)
+    pending = (first != BLANK) & (F.pad(met.cumsum(-1), (1, -1)) == 0)
+    just_begun = F.pad(met, (1, -1)) & (second != BLANK)
+    return cues._replace(
+        goal=torch.where(just_begun, second, torch.where(pending, first, cues.goal)),
+        after_goal=torch.where(pending, second, cues.after_goal),
+        reach=torch.where(just_begun, 1, torch.where(pending, KEYWORD, cues.reach)),
+    )
 
 
 def locate(place: Tensor) -> tuple[Tensor, Tensor, Tensor]:

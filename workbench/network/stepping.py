@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from workbench.network.cues import Cues, echo_gaps
+from workbench.network.cues import Cues, echo_gaps, with_keywords
 from workbench.network.gru import Start
 from workbench.network.model import Decoder, Memory, Network
 
@@ -99,6 +99,7 @@ class Context:
         else:
             self.recalled = encoder.opening
             self._onward = torch.zeros_like(encoder(Cues(*(cue[:, :1, :1] for cue in cues)))[:, 0, 0])
+        self.keyword: Tensor | None = None  # [2] for the line to aim at
         self._memories: dict[Decoder, Memory] = {}
         self._cues = torch.stack(cues)[:, :, row : row + 1]
         self._before = cues.previous[:, row, :1]
@@ -122,9 +123,7 @@ class Context:
         memory = self._memories[decoder]
         if len(memory.keys) > 1:
             memory = Memory(*picked(memory, writing.owner))
-        cues = Cues(*self._cues[..., start:stop].index_select(1, writing.owner).unbind())
-        previous = torch.cat([self._before[writing.owner], writing.lines], 1)
-        cues = cues._replace(previous=previous[:, None, start:stop])
+        cues = self._cues_of(writing, start, stop)
         onward = network.encoder(cues, Start(writing.onward, writing.origin))
         inputs, (to_context,) = decoder.read(network.encoder, cues, onward, [memory])
         to_draft = None
@@ -134,6 +133,15 @@ class Context:
         features, states = decoder(inputs, Start(writing.state, writing.origin))
         writing = Writing(writing.owner, writing.lines, onward[:, 0, -1], states[:, 0, -1])
         return Step(writing, features[:, 0], states[:, 0], to_context[..., : self.row * self.width], to_draft)
+
+    def _cues_of(self, writing: Writing, start: int, stop: int) -> Cues:
+        """Some cues depend on what each candidate has written so far."""
+        lines = writing.lines[:, None]
+        previous = torch.cat([self._before[writing.owner, None], lines[..., :-1]], -1)
+        cues = Cues(*self._cues.index_select(1, writing.owner).unbind())._replace(previous=previous)
+        if self.keyword is not None:
+            cues = with_keywords(cues, lines, self.keyword)
+        return Cues(*(cue[..., start:stop] for cue in cues))
 
     def logits(self, decoder: Decoder, writing: Writing, features: Tensor, start: int) -> Tensor:
         # features: [B, T, embedding] from column `start` -> [B, T, V]

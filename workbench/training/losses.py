@@ -9,7 +9,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from workbench.network.choosing import sample
-from workbench.network.cues import BLANK, Cues, cues_for, echo_gaps
+from workbench.network.cues import BLANK, Cues, cues_for, echo_gaps, with_keywords
 from workbench.network.model import TONE_CLASSES, Decoder, Memory, Network
 from workbench.network.stepping import Context, Draft
 from workbench.network.vocabulary import Style
@@ -30,7 +30,7 @@ def hinted_cues(poems: Tensor, style: Tensor) -> Cues:
     keywords = pairs.take_along_dim(rarest[..., None, None], 2).squeeze(2)
     single = F.pad(keywords.amax(-1, keepdim=True), (0, 1))
     keywords = torch.where(chance > 0.96, keywords, torch.where(chance > 0.94, single, BLANK))
-    return cues_for(poems, style, poems * given, keywords)
+    return with_keywords(cues_for(poems, style, poems * given), poems, keywords)
 
 
 def drafter_logits(network: Network, poems: Tensor, cues: Cues) -> Tensor:
