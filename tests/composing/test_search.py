@@ -53,3 +53,13 @@ def test_the_mask_allows_a_tone_only_while_it_has_a_lawful_ending(engine, writte
         patterns = mask.after(patterns, column, character[None])
     open_now = mask.barred(patterns, torch.tensor([0]), len(written))[0, lexicon.encode(["山水看秋楼"])[0]] == 0
     assert "".join(c for c, is_open in zip("山水看秋楼", open_now, strict=True) if is_open) == allowed
+
+
+def test_an_opening_that_must_not_rhyme_never_ends_where_it_could_be_read_to(engine):
+    poem = Poem(("鼓角郊原风漫_", "马嵬云路晓霜繁", "天寒不见飞鸿雁", "塞迥空闻落木猿"))
+    lexicon, (plan,) = engine.composer.lexicon(poem), plans_for(poem.lines, "pingshui", {}, "A")
+    mask = Mask(lexicon, plan, 0, lexicon.rhyme_set(plan.rhymes)[None])
+    allowed = (mask.barred(mask.begin(1), torch.zeros(1, dtype=torch.long), 6)[0] == 0).nonzero()[:, 0]
+    endings = [lexicon.shown[index] for index in allowed]
+    assert len(endings) > 1000
+    assert not [end for end in endings if poem.with_cells({(0, 6): end}).report().scheme.opening_rhymes]

@@ -23,10 +23,12 @@ class Lexicon:
         self.rhymes = {rhyme: index for index, rhyme in enumerate(rhymes_of(book))}
         tones = torch.zeros(2, 2, len(characters), dtype=torch.bool).numpy()
         in_rhyme = torch.zeros(len(self.rhymes), len(characters), dtype=torch.bool).numpy()
+        two_toned = [False] * len(characters)
         self.shown = [character if traditional else simplify(character) for character in characters]
         for index, (character, written) in enumerate(zip(characters[:COMMONEST], self.shown, strict=False)):
             if plain_form(character) not in standard_characters():
                 continue
+            two_toned[index] = len({reading.tone for reading in entry(book, written, True).usual}) > 1
             for at_end in (False, True):
                 # A reading must be the one meant, and also one that the checker grants the form shown.
                 for reading in common_readings(book, character, at_end):
@@ -35,6 +37,7 @@ class Lexicon:
                         in_rhyme[self.rhymes[reading], index] |= at_end
         self.tones = torch.from_numpy(tones).to(self.device)  # [inside or at the end, 平 or 仄, V]
         self.in_rhyme = torch.from_numpy(in_rhyme).to(self.device)  # [rhymes, V]
+        self.two_toned = self.tensor(two_toned)  # [V] the checker grants either tone at a line's end
         self.writable = self.tones.any(1).all(0)
         # Characters that look alike in simplified script (發, 髮) count as one when repeats are sought.
         first: dict[str, int] = {}

@@ -24,6 +24,8 @@ class Mask:
         self._in_tone = torch.stack([lexicon.tones[:, :0].any(1), *lexicon.tones.unbind(1), lexicon.tones.any(1)], 1)
         in_play = rhymes.any(0)
         endings = (rhymes[:, in_play].float() @ lexicon.in_rhyme[in_play].float() > 0) | (not plan.rhyming[row])
+        if row == 0 and not plan.rhyming[row]:
+            endings &= ~lexicon.two_toned  # or line 1 could be read as rhyming, which is another scheme
         self._inside = ~self._in_tone[0] * UNLAWFUL
         self._at_end = ~(self._in_tone[1] & endings[:, None]).flatten(0, 1) * UNLAWFUL
 
