@@ -17,6 +17,9 @@ PATIENCE = 90  # seconds
 class User:
     def __init__(self, folder, workers):
         self.folder, self._workers = folder, workers
+        # Made once: PySide keeps a little for each new connection, which would count as the program's growth.
+        self._loop, self._alarm = QEventLoop(), QTimer(singleShot=True)
+        self._alarm.timeout.connect(self._loop.quit)
 
     def open(self, language="en", engine=None):
         # The processes outlive the window, because starting torch each time would be slow.
@@ -90,9 +93,8 @@ class User:
         return (self.folder / name).read_bytes()
 
     def pause(self, milliseconds):
-        loop = QEventLoop()
-        QTimer.singleShot(milliseconds, loop.quit)
-        loop.exec()
+        self._alarm.start(milliseconds)
+        self._loop.exec()
 
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE

@@ -106,7 +106,7 @@ def _outline(figure: Figure, texts: list[_Text], pixels: Transform) -> None:
     figure.add_artist(PathCollection(shapes, facecolors=colours, lw=0, transform=pixels))
 
 
-@lru_cache(maxsize=2000)
+@lru_cache(maxsize=256)  # a few charts' worth: every poem has a new caption, and its outline is large
 def _shape(text: str) -> Path:
     """One pixel high, about its middle, and upside down as the figure's pixels are."""
     vertices, codes = text_to_path.get_text_path(FontProperties(fname=FONT), text, ismath=False)
