@@ -229,8 +229,8 @@ def growth(folder, poems):
             user.page.entry.methods.button(number % 2).click()
             user.begin(line)
             if number % max(1, poems // 10) == 0:
-                weights.append(megabytes("Pss"))
-                print(f"after {number:5} poems: {weights[-1] - weights[0]:+.0f} MB (PSS)", flush=True)
+                weights.append(megabytes("Pss_Anon"))  # shares of libraries would shift with other programs
+                print(f"after {number:5} poems: {weights[-1] - weights[0]:+.0f} MB", flush=True)
 
 
 def main():
