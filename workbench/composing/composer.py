@@ -105,7 +105,7 @@ class Composer:
             scores = partials.scores[candidates.owner] + merits(search, partials.poems, candidates)
             wanted = self.effort.poems if row + 1 in open_rows else self.effort.before_given
             best = scores.argsort(descending=True, stable=True)[: max(wanted, keep * (row >= open_rows[-1]))]
-            known = search.context.recalled[candidates.owner[best]] if row else None
+            known = search.context.recalled[candidates.owner[best]]
             partials = partials.pick(candidates.owner[best])._replace(scores=scores[best])
             partials.poems[:, row], partials.drafts[:, row] = candidates.lines[best], candidates.drafts[best]
             partials = partials._replace(rhymes=narrowed(lexicon, poem, plan, partials, row))

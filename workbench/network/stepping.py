@@ -92,13 +92,12 @@ class Context:
     def __init__(self, network: Network, poems: Tensor, cues: Cues, row: int, known: Tensor | None = None) -> None:
         # known: another context's `recalled`, for [P or 1] poems that begin with the same lines as these
         self.network, self.row, self.width = network, row, poems.shape[2]
-        encoder = network.encoder
         if row:
             self.recalled = _recall(network, poems[:, :row], cues, known)
             self._onward = _last_onward(network, self.recalled)
         else:
-            self.recalled = encoder.opening
-            self._onward = torch.zeros_like(encoder(Cues(*(cue[:, :1, :1] for cue in cues)))[:, 0, 0])
+            self.recalled = network.encoder.opening
+            self._onward = self.recalled.new_zeros(len(poems), network.config.hidden)
         self.keyword: Tensor | None = None  # [2] for the line to aim at
         self._memories: dict[Decoder, Memory] = {}
         self._cues = torch.stack(cues)[:, :, row : row + 1]
