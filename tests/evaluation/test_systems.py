@@ -50,7 +50,7 @@ def test_every_system_writes_the_next_line_and_keeps_those_given(every):
 def test_of_the_published_systems_only_atos_masks_its_drafts(every):
     def lawful_drafts(name):
         # After an opening as unusual as this, a free draft often breaks the metre.
-        drafts = (every[name].write(("寒梅著花未",), 2, seed).drafts for seed in range(30))
+        drafts = (every[name].write(("寒梅著花未",), 2, seed).drafts for seed in range(60))
         return sum(not systems.Poem(lines).resized(4).report().faults for lines in drafts)
 
-    assert lawful_drafts("AtoS, published") == 30 > max(lawful_drafts("StoA, published"), lawful_drafts("Delib"))
+    assert lawful_drafts("AtoS, published") == 60 > max(lawful_drafts("StoA, published"), lawful_drafts("Delib"))
