@@ -1,6 +1,6 @@
 """Fills the blanks of a poem, line by line, keeping the few best partial poems as it goes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Literal, NamedTuple
@@ -11,7 +11,7 @@ from torch import Tensor
 from workbench.composing.insight import replay
 from workbench.composing.lexicon import Lexicon
 from workbench.composing.planning import Layout, lay_out
-from workbench.composing.ranking import distinct, merits
+from workbench.composing.ranking import COPIED, distinct, merits
 from workbench.composing.search import Candidates, LineSearch
 from workbench.composing.values import Outcome, Poem, Working
 from workbench.composing.wording import Taste, Wording
@@ -65,11 +65,11 @@ class Composer:
         return request.with_settings(script="traditional" if self.lexicon(poem).traditional else "simplified")
 
     @torch.inference_mode()
-    def compose(self, request: Poem) -> Outcome:
+    def compose(self, request: Poem, unlike: Sequence[str] = ()) -> Outcome:
         random = Random(request.settings.seed)
         layouts = [lay_out(request, random) for _ in range(KEYWORD_LAYOUTS if request.settings.keywords else 1)]
         layouts = list({layout.poem.lines: layout for layout in layouts}.values())
-        found = [(layout, self.search(layout, share=len(layouts))) for layout in layouts]
+        found = [(layout, self.search(layout, share=len(layouts), unlike=unlike)) for layout in layouts]
         layout, best = max(found, key=lambda pair: (-len(pair[0].notices), pair[1].scores[0].item()))
         return Outcome(self.recorded(layout, best, 0), tuple(layout.notices))
 
@@ -81,8 +81,12 @@ class Composer:
         drafts: Mapping[int, str] | None = None,
         keep: int = 1,
         stop: int | None = None,
+        unlike: Sequence[str] = (),
     ) -> Partials:
-        """The `keep` best completions above row `stop`. A line in `drafts` is polished from that text."""
+        """The `keep` best completions above row `stop`. A line in `drafts` is polished from that text.
+
+        `unlike` holds the lines being rewritten: the best wording is often the one that was there.
+        """
         poem, plan, lexicon = layout.poem, layout.plan, self.lexicon(layout.poem)
         given = lexicon.encode(poem.lines)
         random = torch.Generator().manual_seed(poem.settings.seed)
@@ -103,6 +107,8 @@ class Composer:
                 best = promise.argsort(descending=True, stable=True)[: max(keep, self.effort.polished // share, 1)]
                 candidates = distinct(search.polish(owner[best], Draft(*picked(draft, best)), self.effort.beam))
             scores = partials.scores[candidates.owner] + merits(search, partials.poems, candidates)
+            if unlike and row in open_rows:
+                scores += COPIED * (candidates.lines == lexicon.encode(unlike)[row]).all(1)
             wanted = self.effort.poems if row + 1 in open_rows else self.effort.before_given
             best = scores.argsort(descending=True, stable=True)[: max(wanted, keep * (row >= open_rows[-1]))]
             known = search.context.recalled[candidates.owner[best]]

@@ -37,12 +37,12 @@ class Engine:
     def warm_up(self) -> None:
         self._run(lambda composer: composer.lexicon(Poem(("_____",))))
 
-    def compose(self, request: Poem) -> Outcome:
-        outcome = self._run(lambda composer: composer.compose(request))
+    def compose(self, request: Poem, unlike: Sequence[str] = ()) -> Outcome:
+        outcome = self._run(lambda composer: composer.compose(request, unlike))
         return Outcome(outcome.poem, (*outcome.notices, *_runner(self.device, self.folder).take_notices()))
 
-    def compose_both(self, request: Poem) -> tuple[Outcome, ...]:
-        return tuple(self.compose(request.with_settings(method=method)) for method in METHODS)
+    def compose_both(self, request: Poem, unlike: Sequence[str] = ()) -> tuple[Outcome, ...]:
+        return tuple(self.compose(request.with_settings(method=method), unlike) for method in METHODS)
 
     def alternatives(self, poem: Poem, places: Sequence[Place]) -> tuple[Alternative, ...]:
         from workbench.composing.alternatives import alternatives

@@ -31,6 +31,7 @@ class Composing(QObject):
         super().__init__(stage)
         self._services, self._desk, self._entry, self._stage = services, desk, entry, stage
         self._request: Poem | None = None
+        self._unlike: tuple[str, ...] = ()
         self._restarts = 0
         services.composer.refused.connect(self._refused)
         services.composer.died.connect(self._restart)
@@ -115,13 +116,17 @@ class Composing(QObject):
         except RefusalError as refusal:
             return self.said.emit(str(refusal), True)
         self.settle()
-        self._request = request = self._seeded(request) if reseed else request
+        if reseed:
+            # A rewriting must bring other words, unless the poet has asked for the same seed again.
+            self._unlike = () if keep_request or self._entry.same_seed.isChecked() else self._desk.poem.lines
+            request = self._seeded(request)
+        self._request = request
         # Stored before the engine is asked, so that nothing is lost if it fails.
         self._desk.change(request if keep_request else self._desk.poem)
         engine = self._services.engine
         if self._entry.method == "both":
-            return self._ask(partial(engine.compose_both, request), self._reveal)
-        return self._ask(partial(engine.compose, request), lambda outcome: self._reveal((outcome,)))
+            return self._ask(partial(engine.compose_both, request, self._unlike), self._reveal)
+        return self._ask(partial(engine.compose, request, self._unlike), lambda outcome: self._reveal((outcome,)))
 
     def _seeded(self, poem: Poem) -> Poem:
         return poem if self._entry.same_seed.isChecked() else poem.with_settings(seed=secrets.randbelow(1_000_000))
