@@ -394,12 +394,15 @@ def test_a_long_reading_does_not_shift_the_poem_in_a_narrow_window(user):
     assert len(widths) == 1
 
 
-def test_rewriting_never_brings_back_what_was_there(user):
+def test_rewriting_never_brings_back_a_wording_already_seen(user):
     user.begin("兰亭花发雪初晴，十里烟光照眼明。曾向水边寻野寺，更随云外入山城。")
-    for _ in range(4):
-        before = user.poem.lines
+    seen = [user.poem.lines[2]]
+    for turn in range(6):
         user.page.composing.rewrite([(2, 5), (2, 6)])
         user.wait()
-        assert user.poem.lines[2][:5] == before[2][:5]
-        assert user.poem.lines[2] != before[2]
+        assert user.poem.lines[2].startswith("曾向水边寻")
+        assert user.poem.lines[2] not in seen
         assert user.poem.report().verdict == "regular"
+        seen.append(user.poem.lines[2])
+        if turn == 2:
+            user.press("Ctrl+Z")

@@ -85,10 +85,10 @@ class Composer:
     ) -> Partials:
         """The `keep` best completions above row `stop`. A line in `drafts` is polished from that text.
 
-        `unlike` holds the lines being rewritten: the best wording is often the one that was there.
+        No line of `unlike` is written if there is any other, as the best wording is often one that was turned down.
         """
         poem, plan, lexicon = layout.poem, layout.plan, self.lexicon(layout.poem)
-        given = lexicon.encode(poem.lines)
+        given, unwanted = lexicon.encode(poem.lines), lexicon.encode(unlike) if unlike else None
         random = torch.Generator().manual_seed(poem.settings.seed)
         partials, known = self.beginning(poem, plan), None
         open_rows = [row for row, line in enumerate(poem.lines) if BLANK in line]
@@ -107,8 +107,8 @@ class Composer:
                 best = promise.argsort(descending=True, stable=True)[: max(keep, self.effort.polished // share, 1)]
                 candidates = distinct(search.polish(owner[best], Draft(*picked(draft, best)), self.effort.beam))
             scores = partials.scores[candidates.owner] + merits(search, partials.poems, candidates)
-            if unlike and row in open_rows:
-                scores += COPIED * (candidates.lines == lexicon.encode(unlike)[row]).all(1)
+            if unwanted is not None and row in open_rows:
+                scores += COPIED * (candidates.lines[:, None] == unwanted).all(-1).any(1)
             wanted = self.effort.poems if row + 1 in open_rows else self.effort.before_given
             best = scores.argsort(descending=True, stable=True)[: max(wanted, keep * (row >= open_rows[-1]))]
             known = search.context.recalled[candidates.owner[best]]

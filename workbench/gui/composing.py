@@ -1,6 +1,7 @@
 """Turns the poet's gestures into requests to the engine, and its answers into changes on the desk."""
 
 import secrets
+from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -20,6 +21,7 @@ from workbench.prosody.checker import Place
 from workbench.prosody.metre import BLANK
 
 CHANNEL = "compose"
+REMEMBERED_LINES = 400  # a rewriting avoids this many of the wordings that the poet has seen
 MAX_RESTARTS = 3  # in a row; after that the engine starts only when it is next needed
 
 
@@ -32,10 +34,12 @@ class Composing(QObject):
         self._services, self._desk, self._entry, self._stage = services, desk, entry, stage
         self._request: Poem | None = None
         self._unlike: tuple[str, ...] = ()
+        self._offered: deque[str] = deque(maxlen=REMEMBERED_LINES)
         self._restarts = 0
         services.composer.refused.connect(self._refused)
         services.composer.died.connect(self._restart)
         services.warmed.connect(self._warmed)
+        desk.opened.connect(lambda: self._offered.clear())
         desk.changed.connect(self._drop_pending)
         stage.playback.finished.connect(self._show_busy)
         stage.aside.taken.connect(self._take_aside)
@@ -118,7 +122,8 @@ class Composing(QObject):
         self.settle()
         if reseed:
             # A rewriting must bring other words, unless the poet has asked for the same seed again.
-            self._unlike = () if keep_request or self._entry.same_seed.isChecked() else self._desk.poem.lines
+            seen = () if keep_request or self._entry.same_seed.isChecked() else self._remember(self._desk.poem)
+            self._unlike = tuple(line for line in seen if len(line) == request.width)
             request = self._seeded(request)
         self._request = request
         # Stored before the engine is asked, so that nothing is lost if it fails.
@@ -127,6 +132,10 @@ class Composing(QObject):
         if self._entry.method == "both":
             return self._ask(partial(engine.compose_both, request, self._unlike), self._reveal)
         return self._ask(partial(engine.compose, request, self._unlike), lambda outcome: self._reveal((outcome,)))
+
+    def _remember(self, poem: Poem) -> Iterable[str]:
+        self._offered += [line for line in poem.lines if line not in self._offered]
+        return self._offered
 
     def _seeded(self, poem: Poem) -> Poem:
         return poem if self._entry.same_seed.isChecked() else poem.with_settings(seed=secrets.randbelow(1_000_000))
@@ -147,6 +156,7 @@ class Composing(QObject):
         first, *rivals = outcomes
         for outcome in (*rivals, first):
             self._desk.change(outcome.poem, "composed")
+            self._remember(outcome.poem)
         for rival in rivals:
             self._stage.aside.offer("rival", rival.poem, "")
         rows = sorted({row for row, _ in self._request.blanks})
