@@ -6,7 +6,7 @@ from workbench.corpus.classics import classics
 from workbench.corpus.cleaning import clean_splits
 from workbench.corpus.concordance import concordance
 from workbench.corpus.originality import is_copied
-from workbench.corpus.poems import Poem, folder_poems, split_of
+from workbench.corpus.poems import CorpusPoem, folder_poems, split_of
 from workbench.corpus.scripts import fold_variants, in_script, is_traditional, standardise
 from workbench.errors import RefusalError
 from workbench.prosody.books import Reading
@@ -36,7 +36,7 @@ def test_scripts():
 
 def poem_in(split):
     poems = (
-        Poem((chr(0x4E00 + n) + "日依山盡", "黃河入海流", "欲窮千里目", "更上一層樓"), "唐", "", "", 0)
+        CorpusPoem((chr(0x4E00 + n) + "日依山盡", "黃河入海流", "欲窮千里目", "更上一層樓"), "唐", "", "", 0)
         for n in range(999)
     )
     return next(poem for poem in poems if split_of(poem) == split)

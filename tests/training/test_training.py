@@ -10,7 +10,7 @@ from workbench.composing.engine import Engine
 from workbench.composing.request import build_request
 from workbench.composing.values import Settings
 from workbench.corpus.classics import classics
-from workbench.corpus.poems import Poem
+from workbench.corpus.poems import CorpusPoem
 from workbench.corpus.scripts import standardise
 from workbench.errors import RefusalError
 from workbench.network.cues import cues_for
@@ -24,7 +24,9 @@ from workbench.training.run import train
 from workbench.training.stages import Recipe
 
 SIZES = {"embedding": 24, "hidden": 24, "backward": 8, "attention": 8, "heads": 2, "context": 8, "feedforward": 16}
-POEMS = [Poem(tuple(standardise(line, simplified=True) for line in v.lines), "唐", "", "", 99) for v in classics()]
+POEMS = [
+    CorpusPoem(tuple(standardise(line, simplified=True) for line in v.lines), "唐", "", "", 99) for v in classics()
+]
 RECIPE = Recipe(30_000, 24_000, 4_000, habit_poems=4, batch=200, sizes=SIZES, teacher_sizes={"width": 64, "layers": 1})
 CPU = torch.device("cpu")
 

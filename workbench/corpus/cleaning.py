@@ -3,17 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
-from workbench.corpus.poems import Poem, Split, split_of
+from workbench.corpus.poems import CorpusPoem, Split, split_of
 from workbench.corpus.scripts import simplify, standardise
 
 
-def standardised(poem: Poem, *, simplified: bool) -> Poem:
+def standardised(poem: CorpusPoem, *, simplified: bool) -> CorpusPoem:
     return poem._replace(lines=tuple(standardise(line, simplified=simplified) for line in poem.lines))
 
 
-def clean_splits(shipped: Iterable[Poem], further: Iterable[Poem]) -> dict[Split, list[Poem]]:
+def clean_splits(shipped: Iterable[CorpusPoem], further: Iterable[CorpusPoem]) -> dict[Split, list[CorpusPoem]]:
     """Standard forms, each poem once. Only shipped poems are held out; further poems have no `popularity`."""
-    splits: dict[Split, list[Poem]] = {"train": [], "validation": [], "test": []}
+    splits: dict[Split, list[CorpusPoem]] = {"train": [], "validation": [], "test": []}
     for poem in shipped:
         splits[split_of(poem)].append(standardised(poem, simplified=False))
     for poem in further:
@@ -21,7 +21,7 @@ def clean_splits(shipped: Iterable[Poem], further: Iterable[Poem]) -> dict[Split
             text = "".join(poem.lines)
             splits["train"].append(standardised(poem, simplified=simplify(text) == text))
     gives_away = _leak_test([_plain_lines(poem) for poem in splits["validation"] + splits["test"]])
-    distinct: dict[tuple[str, ...], Poem] = {}
+    distinct: dict[tuple[str, ...], CorpusPoem] = {}
     for poem in splits["train"]:
         lines = _plain_lines(poem)
         if not gives_away(lines):
@@ -46,5 +46,5 @@ def _leak_test(held_out: list[tuple[str, ...]]) -> Callable[[tuple[str, ...]], b
     return gives_away
 
 
-def _plain_lines(poem: Poem) -> tuple[str, ...]:
+def _plain_lines(poem: CorpusPoem) -> tuple[str, ...]:
     return tuple(simplify(" ".join(poem.lines)).split())

@@ -16,7 +16,7 @@ SHIPPED = RESOURCES / "corpus" / "tang-song.tsv.xz"
 Split = Literal["train", "validation", "test"]
 
 
-class Poem(NamedTuple):
+class CorpusPoem(NamedTuple):
     lines: tuple[str, ...]
     dynasty: str
     author: str
@@ -48,14 +48,14 @@ def _shaped(lines: tuple[str, ...]) -> bool:
     return bool(whole) and len(lines) in (4, 8) and {len(line) for line in lines} in ({5}, {7})
 
 
-def shipped_poems() -> list[Poem]:
+def shipped_poems() -> list[CorpusPoem]:
     """The Tang and Song poems, in their source's traditional forms."""
     with lzma.open(SHIPPED, "rt", encoding="utf-8") as rows:
         fields = (row.rstrip("\n").split("\t") for row in rows)
-        return [Poem(tuple(f[4].split()), f[0], f[1], f[2], int(f[3])) for f in fields]
+        return [CorpusPoem(tuple(f[4].split()), f[0], f[1], f[2], int(f[3])) for f in fields]
 
 
-def folder_poems(folder: Path) -> Iterator[Poem]:
+def folder_poems(folder: Path) -> Iterator[CorpusPoem]:
     """Poems and excerpts from every JSON file below a folder, laid out as in poetry-source or chinese-poetry."""
     files = sorted(folder.rglob("*.json"))
     if not files:
@@ -65,12 +65,12 @@ def folder_poems(folder: Path) -> Iterator[Poem]:
             for entry in json.loads(file.read_bytes()):
                 paragraphs = entry.get("content") or entry["paragraphs"]
                 for lines in excerpts(paragraphs):
-                    yield Poem(lines, "", "", "", excerpt=lines != _lines(paragraphs))
+                    yield CorpusPoem(lines, "", "", "", excerpt=lines != _lines(paragraphs))
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise RefusalError("bad_poem_file", file=file, cause=repr(error)) from error
 
 
-def split_of(poem: Poem) -> Split:
+def split_of(poem: CorpusPoem) -> Split:
     """Hashing the first line keeps a poem and its variant texts on one side."""
     bucket = int(hashlib.sha256(simplify(poem.lines[0]).encode()).hexdigest(), 16) % 1000
     return "test" if bucket < 20 else "validation" if bucket < 40 else "train"

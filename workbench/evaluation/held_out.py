@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cache, cached_property
 from random import Random
 
-from workbench.corpus.poems import Poem, Split, shipped_poems, split_of
+from workbench.corpus.poems import CorpusPoem, Split, shipped_poems, split_of
 from workbench.corpus.scripts import plain_text
 from workbench.evaluation.statistics import commonest_phrases
 from workbench.prosody.checker import check
@@ -15,7 +15,7 @@ Lines = tuple[str, ...]
 class HeldOut:
     def __init__(self, split: Split) -> None:
         self._corpus = shipped_poems()
-        self.poems: list[Poem] = [poem for poem in self._corpus if split_of(poem) == split]
+        self.poems: list[CorpusPoem] = [poem for poem in self._corpus if split_of(poem) == split]
         self.regular = cache(self._regular)
 
     def _regular(self, length: int | None = None, width: int | None = None) -> list[Lines]:

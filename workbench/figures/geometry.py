@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPointF, QRectF
 
-from workbench.figures.scene import Scene
+from workbench.figures.scene import Scene, Spot
 from workbench.prosody.checker import Place
 
 # In units of the main characters' size.
@@ -83,8 +83,7 @@ class Geometry:
         square.moveCenter(self.rect(place, row_name).center())
         return square
 
-    def cell_at(self, point: QPointF) -> tuple[Place, str] | None:
-        """The cell under a point, and `draft` or `main`."""
+    def cell_at(self, point: QPointF) -> Spot | None:
         for row, band in enumerate(self._scene.bands):
             for column in range(len(band.glyphs)):
                 for name in self._starts:

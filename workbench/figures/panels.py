@@ -8,7 +8,7 @@ from workbench.composing.values import Matrix, Working
 from workbench.corpus.scripts import in_script
 from workbench.files import spreadsheet
 from workbench.prosody.checker import Place, check
-from workbench.prosody.explaining import term
+from workbench.prosody.explaining import boxed, term
 from workbench.prosody.metre import BLANK
 
 LABEL, TITLE, FOOT, GAP = 20, 36, 48, 6  # pixels
@@ -107,7 +107,7 @@ def _labels(working: Working, line: str, row_name: str, script: str) -> list[tup
     return [
         tuple(
             Label(character, tones[row][column], (row, column), row_name if row == last else "main")
-            for column, character in enumerate(in_script(text, script).replace(BLANK, "□"))
+            for column, character in enumerate(boxed(in_script(text, script)))
         )
         for row, text in enumerate(lines)
     ]

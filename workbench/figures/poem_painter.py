@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QPixmap, QTransform
 from workbench.figures.brush import Brush, tint
 from workbench.figures.geometry import Geometry
 from workbench.figures.link_painter import paint_links
-from workbench.figures.scene import Band, Glyph, Scene
+from workbench.figures.scene import Band, Glyph, Scene, Spot
 from workbench.prosody.checker import Place
 from workbench.prosody.explaining import TONE_NAMES
 from workbench.prosody.metre import BLANK
@@ -25,7 +25,7 @@ class Emphasis:
     cursor: Place | None = None
     selection: Collection[Place] = ()
     lit: Collection[Place] = ()
-    heat: Mapping[tuple[Place, str], float] = field(default_factory=dict)  # by cell and `main` or `draft`
+    heat: Mapping[Spot, float] = field(default_factory=dict)
 
 
 class BandPictures:
@@ -152,7 +152,7 @@ def _paint_locks(brush: Brush, scene: Scene, geometry: Geometry) -> None:
         brush.fill(body, colour, 1)
 
 
-def _paint_heat(brush: Brush, geometry: Geometry, heat: Mapping[tuple[Place, str], float]) -> None:
+def _paint_heat(brush: Brush, geometry: Geometry, heat: Mapping[Spot, float]) -> None:
     for name in ("main", "draft"):
         weights = {place: weight for (place, row_name), weight in heat.items() if row_name == name}
         for place, weight in weights.items():

@@ -9,10 +9,11 @@ from workbench.composing.values import Poem, Working
 from workbench.corpus.scripts import in_script
 from workbench.figures.scansion import cells_in, report_of
 from workbench.prosody.cells import Cell, cells_of
-from workbench.prosody.checker import Place, Report, check
+from workbench.prosody.checker import RESCUES, Place, Report, check
 from workbench.prosody.explaining import Explanation, book_differences, explanations, template_names
 from workbench.prosody.metre import BLANK, LEVEL, OBLIQUE, UNKNOWN
 
+Spot = tuple[Place, str]  # a cell, and `main` or `draft`
 Mark = Literal["level", "oblique", "entering", "undecided", "unknown", "none"]
 
 
@@ -170,6 +171,6 @@ def _links(report: Report) -> list[Link]:
     broken = {finding.line for finding in report.of_kinds(["shidui", "shinian"])}
     rows = range(1, len(report.lines))
     links = [Link("dui" if row % 2 else "nian", (row - 1, 1), (row, 1), row in broken) for row in rows]
-    for row, column, kind, related in report.of_kinds(["teao", "zijiu", "xiaoao", "daao", "shijiu"]):
+    for row, column, kind, related in report.of_kinds((*RESCUES, "shijiu")):
         links += [Link("rescue", (row, column), rescuer, kind == "shijiu") for rescuer in related]
     return links

@@ -6,8 +6,9 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QSlider, QWidget
 
 from workbench.composing.request import read_keywords
-from workbench.composing.values import MAX_SEED, Poem
+from workbench.composing.values import MAX_SEED, METHODS, Poem
 from workbench.gui.widgets import (
+    book_combo,
     button,
     column,
     combo,
@@ -20,11 +21,10 @@ from workbench.gui.widgets import (
     tick_box,
     tr,
 )
-from workbench.prosody.books import BOOKS
 from workbench.prosody.explaining import term
 from workbench.prosody.schemes import OPENINGS
 
-METHODS = ("atos", "stoa", "both")
+CHOICES = (*METHODS, "both")
 
 
 class Order(NamedTuple):
@@ -50,7 +50,7 @@ class Entry(QWidget):
         super().__init__()
         self.text = line_edit(tr("entry_hint"), "entry")
         self.methods, method_row = exclusive(self, ["AtoS", "StoA", tr("both")], "flat")
-        for method, choice in zip(METHODS, self.methods.buttons(), strict=True):
+        for method, choice in zip(CHOICES, self.methods.buttons(), strict=True):
             choice.setToolTip(tr(f"{method}_tip"))
         self.go = button(tr("compose"), self._go, "primary")
         self.more = button(tr("settings"), look="flat")
@@ -59,7 +59,7 @@ class Entry(QWidget):
         self.go.setMinimumWidth(self.go.sizeHint().width())  # so that nothing shifts when it reads Stop
         self.length = combo({4: tr("jueju"), 8: tr("lushi")})
         self.line_width = combo({7: tr("seven"), 5: tr("five")})
-        self.book = combo({book: term(book) for book in BOOKS})
+        self.book = book_combo()
         self.opening = combo({"": tr("any")} | {name: term(name) for name in OPENINGS})
         self.script = combo({name: tr(f"script_{name}") for name in ("auto", "simplified", "traditional")})
         self.rhyme, self.keywords, self.acrostic = (
@@ -82,7 +82,7 @@ class Entry(QWidget):
 
     @property
     def method(self) -> str:
-        return METHODS[self.methods.checkedId()]
+        return CHOICES[self.methods.checkedId()]
 
     def wishes(self) -> dict[str, object]:
         """The settings that are typed, and so may be refused."""
@@ -114,7 +114,7 @@ class Entry(QWidget):
         )
 
     def cycle_method(self) -> None:
-        self.methods.button((self.methods.checkedId() + 1) % len(METHODS)).click()
+        self.methods.button((self.methods.checkedId() + 1) % len(CHOICES)).click()
 
     def toggle_settings(self) -> None:
         self.more.toggle()
@@ -183,8 +183,8 @@ class Entry(QWidget):
         self.methods.idToggled.connect(self._choose_method)
 
     def _choose_method(self, index: int, chosen: bool) -> None:
-        if chosen and METHODS[index] != "both":
-            self.adjusted.emit({"method": METHODS[index]})
+        if chosen and CHOICES[index] != "both":
+            self.adjusted.emit({"method": CHOICES[index]})
 
     def _choose_seed(self, seed: int) -> None:
         if not self.signalsBlocked():  # a seed that is typed is meant to be used

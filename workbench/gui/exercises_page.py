@@ -14,9 +14,19 @@ from workbench.gui.exporting import Exporter
 from workbench.gui.findings import Legend
 from workbench.gui.poem_view import PoemView
 from workbench.gui.services import Services
-from workbench.gui.widgets import button, column, combo, label, named, number_box, recolour, row, tick_box, tr
-from workbench.prosody.books import BOOKS
-from workbench.prosody.explaining import term
+from workbench.gui.widgets import (
+    book_combo,
+    button,
+    column,
+    combo,
+    label,
+    named,
+    number_box,
+    recolour,
+    row,
+    tick_box,
+    tr,
+)
 from workbench.prosody.metre import LEVEL, OBLIQUE
 from workbench.teaching.exercises import KINDS, Exercise, make_exercises
 
@@ -31,7 +41,7 @@ class ExercisesPage(QWidget):
         self._answers: dict[int, bool] = {}
         self._tones = ""
         self.kind = combo({"": tr("all_kinds")} | {kind: tr(f"kind_{kind}") for kind in KINDS})
-        self.book = combo({book: term(book) for book in BOOKS})
+        self.book = book_combo()
         self.count, self.vertical = number_box(tr("questions"), 1, 60), tick_box(tr("vertical"))
         self.count.setValue(9)
         self.print = button(tr("print_exercises"), self._print)

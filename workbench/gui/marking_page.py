@@ -16,10 +16,20 @@ from workbench.gui.findings import Findings, Legend
 from workbench.gui.marks import MarksTable, Row, export_rows, mark_rows, verdict_name
 from workbench.gui.poem_view import PoemView
 from workbench.gui.services import Services
-from workbench.gui.widgets import ask_what_to_open, button, column, combo, holder, label, named, row, tick_box, tr
+from workbench.gui.widgets import (
+    ask_what_to_open,
+    book_combo,
+    button,
+    column,
+    holder,
+    label,
+    named,
+    row,
+    tick_box,
+    tr,
+)
 from workbench.language import say
-from workbench.prosody.books import BOOKS
-from workbench.prosody.explaining import Explanation, explanations, summary, term
+from workbench.prosody.explaining import Explanation, explanations, summary
 from workbench.teaching.marking import Marked, marks_csv
 
 _WIDTHS = (46, 76, 134, 136, 40)  # the last column takes what is left
@@ -35,7 +45,7 @@ class MarkingPage(QWidget):
         self.setAcceptDrops(True)
         self._services, self._exporter = services, exporter
         self.source: list[Path] | str = []
-        self.book, self.vertical = combo({book: term(book) for book in BOOKS}), tick_box(tr("vertical"))
+        self.book, self.vertical = book_combo(), tick_box(tr("vertical"))
         self.open = button(tr("open_files"), lambda: self.mark(ask_what_to_open(self, "*.txt *.csv *.tsv *.md")))
         self.open.setObjectName("primary")
         self.paste = button(tr("paste_poems"), self._paste)

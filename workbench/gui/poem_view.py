@@ -10,7 +10,7 @@ from workbench.figures.brush import Brush
 from workbench.figures.geometry import Geometry
 from workbench.figures.palette import Palette
 from workbench.figures.poem_painter import BandPictures, Emphasis, paint_scene
-from workbench.figures.scene import Scene
+from workbench.figures.scene import Scene, Spot
 from workbench.figures.typeface import kai
 from workbench.prosody.checker import Place
 
@@ -23,7 +23,7 @@ class PoemView(QWidget):
     moved = Signal()
     clicked = Signal()
     activated = Signal()  # Enter, or a double click
-    pointed = Signal(object)  # (place, `main` or `draft`), or None
+    pointed = Signal(object)  # a Spot, or None
 
     def __init__(self, palette: Palette, largest: float = 56, *, editable: bool = False) -> None:
         super().__init__()
@@ -31,11 +31,11 @@ class PoemView(QWidget):
         self.scene, self.shows_cursor = Scene(()), True
         self.place: Place = (0, 0)
         self.lit: Collection[Place] = ()
-        self.heat: Mapping[tuple[Place, str], float] = {}
+        self.heat: Mapping[Spot, float] = {}
         self._anchor: Place = (0, 0)
         self._preedit = ""
         self._pictures = BandPictures()
-        self._under_pointer: tuple[Place, str] | None = None
+        self._under_pointer: Spot | None = None
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled, editable)
@@ -66,7 +66,7 @@ class PoemView(QWidget):
         self.lit = cells
         self.update()
 
-    def warm(self, heat: Mapping[tuple[Place, str], float]) -> None:
+    def warm(self, heat: Mapping[Spot, float]) -> None:
         if heat != self.heat:
             self.heat = heat
             self.update()
@@ -158,7 +158,7 @@ class PoemView(QWidget):
         self.update()
         self.moved.emit()
 
-    def _point_at(self, hit: tuple[Place, str] | None) -> None:
+    def _point_at(self, hit: Spot | None) -> None:
         if hit != self._under_pointer:
             self._under_pointer = hit
             self.pointed.emit(hit)

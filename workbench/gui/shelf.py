@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from workbench.corpus.classics import classics
 from workbench.corpus.scripts import plain_text
-from workbench.prosody.checker import FAULTS, LICENCES, check
+from workbench.prosody.checker import FAULTS, LICENCES, RESCUES, check
 from workbench.prosody.explaining import scheme_label, term
-
-_RESCUES = ("teao", "zijiu", "xiaoao", "daao")  # a teacher calls all four 拗救
 
 
 class Classic(NamedTuple):
@@ -32,7 +30,7 @@ def _shelf() -> list[Classic]:
         kinds = dict.fromkeys(finding.kind for finding in report.of_kinds(FAULTS + LICENCES))
         scheme = scheme_label(report.scheme, "zh").replace(" · ", "") if report.scheme else ""
         details = [f"{author} {scheme}", *wrap(" ".join(term(kind, "zh") for kind in kinds), 13)]
-        names = [term(kind, "en") for kind in kinds] + ["拗救"] * bool(report.of_kinds(_RESCUES))
+        names = [term(kind, "en") for kind in kinds] + ["拗救"] * bool(report.of_kinds(RESCUES))
         searched = plain_text(" ".join([title, *details, *names, "".join(lines)])).casefold()
         shelf.append(Classic(number, title, details, searched))
     return shelf

@@ -1,6 +1,7 @@
 """Small builders for ordinary widgets. Labels are always plain text, so a title is never taken for markup."""
 
 from collections.abc import Callable, Mapping
+from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
@@ -20,7 +21,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.figures.palette import Palette
 from workbench.language import say
+from workbench.prosody.books import BOOKS
+from workbench.prosody.explaining import term
 
 Part = QWidget | QLayout | tuple[QWidget | QLayout, int] | None  # None is a stretch
 
@@ -41,6 +45,10 @@ def label(text: str = "", look: str = "", *, centred: bool = False, wrap: bool =
     if centred:
         widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return widget
+
+
+def quiet_html(text: str, palette: Palette) -> str:
+    return f"<p style='color:{palette.quiet}'>{escape(text)}</p>"
 
 
 def recolour(widget: QLabel, colour: str) -> None:
@@ -92,6 +100,10 @@ def combo(choices: Mapping[str, str] | Mapping[int, str]) -> QComboBox:
     for value, text in choices.items():
         widget.addItem(text, value)
     return widget
+
+
+def book_combo() -> QComboBox:
+    return combo({book: term(book) for book in BOOKS})
 
 
 def row(*parts: Part, spacing: int = 6, margin: int = 0) -> QHBoxLayout:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget
 from workbench.composing.values import Poem
 from workbench.errors import RefusalError
 from workbench.figures.palette import Palette
+from workbench.figures.scene import Spot
 from workbench.gui import editing, jobs
 from workbench.gui.composing import Composing
 from workbench.gui.desk import Desk
@@ -158,7 +159,7 @@ class WritingPage(QSplitter):
         focus = Focus(poem, view.place, tuple(view.selection), self.stage.overlays.script, view.editable)
         self.inspector.show_focus(None if idle or self.stage.fragment else focus)
 
-    def _point(self, view: object, spot: tuple[Place, str] | None) -> None:
+    def _point(self, view: object, spot: Spot | None) -> None:
         watching = self.inspector.attention.isVisible() and not self.stage.playback.frame and not self.stage.fragment
         if watching and view is self.stage.inspected[0]:
             self.inspector.attention.point_at(spot)

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from workbench.composing.values import Poem
 from workbench.errors import RefusalError
 from workbench.files import read_text
+from workbench.prosody.explaining import boxed
 from workbench.prosody.metre import BLANK
 
 FORMAT = 1  # of an export
@@ -50,7 +51,7 @@ class _Export(_Stamp, frozen=True):
 
 def working_title(title: str, lines: tuple[str, ...]) -> str:
     """An untitled poem goes by its first written line."""
-    return title or next((line for line in lines if line.strip(BLANK)), lines[0]).replace(BLANK, "□")
+    return title or boxed(next((line for line in lines if line.strip(BLANK)), lines[0]))
 
 
 def as_text(poem: Poem, title: str = "") -> str:

@@ -18,7 +18,8 @@ FAULTS = (
     *("shiti", "guping", "sanpingwei", "shijiu", "shidui", "shinian"),
     *("chuyun", "chongyun", "baijiao", "zeyunlv", "tishi"),
 )
-LICENCES = ("teao", "zijiu", "xiaoao", "daao", "guyan", "zeyun", "zheyao")
+RESCUES = ("teao", "zijiu", "xiaoao", "daao")  # 拗救
+LICENCES = (*RESCUES, "guyan", "zeyun", "zheyao")
 CAUTIONS = ("sanzewei", "zhuangyun", "jiyun")
 HINTS = ("duizhang",)
 

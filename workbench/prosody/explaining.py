@@ -5,7 +5,18 @@ from typing import NamedTuple
 from workbench.language import say
 from workbench.prosody.books import Reading, entry, has_entering_tone
 from workbench.prosody.checker import CAUTIONS, FAULTS, HINTS, LICENCES, Finding, Place, Report, check, usual_width
-from workbench.prosody.metre import BLANK, LEVEL, OBLIQUE, UNKNOWN, ending, head, judgements, opposite, template
+from workbench.prosody.metre import (
+    BLANK,
+    LEVEL,
+    OBLIQUE,
+    TEMPLATES,
+    UNKNOWN,
+    ending,
+    head,
+    judgements,
+    opposite,
+    template,
+)
 from workbench.prosody.pingshui import rhyme_label
 from workbench.prosody.schemes import Scheme
 
@@ -68,7 +79,7 @@ def describe(report: Report, finding: Finding, language: str | None = None) -> s
     own_readings = entry(report.book, line[column], column == len(line) - 1).usual
     if pinned := report.pins.get((row, column)):
         own_readings = (pinned,)
-    wanted_type = next(t for t in "ABCD" if ending(t) == ending(line_type) and head(t) != head(line_type))
+    wanted_type = next(t for t in TEMPLATES if ending(t) == ending(line_type) and head(t) != head(line_type))
     key = kind
     if kind == "xiaoao" and related:
         key = "xiaoao_answered"
@@ -79,14 +90,14 @@ def describe(report: Report, finding: Finding, language: str | None = None) -> s
         language,
         line=row + 1,
         column=column + 1,
-        character=_shown(line[column]),
+        character=boxed(line[column]),
         tone=TONE_NAMES[tone],
         wanted=TONE_NAMES[opposite(tone)],
         other_line=other_row + 1,
-        other=_shown(report.lines[other_row][other_column]),
-        first=_shown(line[-5]),
-        third=_shown(line[-3]),
-        tail=_shown(line[-3:]),
+        other=boxed(report.lines[other_row][other_column]),
+        first=boxed(line[-5]),
+        third=boxed(line[-3]),
+        tail=boxed(line[-3:]),
         form=tone_names(template(line_type, len(line))),
         wanted_form=tone_names(template(wanted_type, len(line))),
         rhyme=rhyme_label(rhyme.rhyme),
@@ -155,5 +166,6 @@ def book_differences(report: Report, other_book: str) -> list[Explanation]:
     return [Explanation("doubt", verdict, tuple(fault[:2] for fault in other.faults) or ((0, 0),)), *notes]
 
 
-def _shown(text: str) -> str:
+def boxed(text: str) -> str:
+    """With blanks as a reader sees them."""
     return text.replace(BLANK, "□")

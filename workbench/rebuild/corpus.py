@@ -10,14 +10,14 @@ from pathlib import Path
 import numpy as np
 
 from workbench.corpus.originality import FINGERPRINTS, fingerprint
-from workbench.corpus.poems import SHIPPED, Poem, regulated_shape
+from workbench.corpus.poems import SHIPPED, CorpusPoem, regulated_shape
 from workbench.corpus.scripts import FORMS, contexts, fold_variants, simplify
 from workbench.rebuild.opencc_tables import opencc_table
 
 
 def write_poems(package: Path) -> None:
     """Extracts the distinct poems of regulated shape from an unpacked chinese-poetry package."""
-    poems: dict[str, tuple[Poem, float]] = {}
+    poems: dict[str, tuple[CorpusPoem, float]] = {}
     for key, dynasty in (("tang", "唐"), ("song", "宋")):
         files = (package / "dist" / "quantangshi").glob(f"poet.{key}.*.json")
         for number in sorted(int(file.name.split(".")[2]) for file in files):
@@ -26,7 +26,7 @@ def write_poems(package: Path) -> None:
             for entry in json.loads(source.read_bytes()):
                 if lines := regulated_shape(entry["paragraphs"]):
                     author, title = entry["author"], entry["title"]
-                    poem = Poem(lines, dynasty, author, re.sub(r"\s+", " ", title))
+                    poem = CorpusPoem(lines, dynasty, author, re.sub(r"\s+", " ", title))
                     poems.setdefault(simplify("".join(lines)), (poem, hits.get((author, title), 0)))
     by_hits = sorted(poems, key=lambda text: poems[text][1])
     percentile = {text: 100 * rank // len(poems) for rank, text in enumerate(by_hits)}
@@ -45,7 +45,7 @@ def _hits(file: Path) -> dict[tuple[str, str], float]:
     }
 
 
-def write_forms(poems: list[Poem]) -> None:
+def write_forms(poems: list[CorpusPoem]) -> None:
     """Counts which traditional form each simplified character has beside each neighbour."""
     listed = opencc_table("STCharacters")
     options = {simple: list(dict.fromkeys(fold_variants("".join(forms)))) for simple, forms in listed.items()}
@@ -63,5 +63,5 @@ def write_forms(poems: list[Poem]) -> None:
     FORMS.write_bytes(lzma.compress(json.dumps(table, ensure_ascii=False).encode()))
 
 
-def write_fingerprints(poems: list[Poem]) -> None:
+def write_fingerprints(poems: list[CorpusPoem]) -> None:
     np.save(FINGERPRINTS, np.unique(np.array([fingerprint(line) for poem in poems for line in poem.lines], np.uint32)))

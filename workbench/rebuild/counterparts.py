@@ -4,14 +4,14 @@ from collections import Counter
 
 import numpy as np
 
-from workbench.corpus.poems import Poem, split_of
+from workbench.corpus.poems import CorpusPoem, split_of
 from workbench.corpus.scripts import plain_form
 from workbench.prosody.parallelism import COUNTERPARTS, PARALLEL_LINES, SCALE
 
 CHARACTERS, DIMENSIONS = 3600, 40
 
 
-def write_counterparts(poems: list[Poem]) -> None:
+def write_counterparts(poems: list[CorpusPoem]) -> None:
     chosen = [poem.lines for poem in poems if len(poem.lines) == 8 and split_of(poem) == "train"]
     upper, lower = ("".join(lines[row - up] for lines in chosen for row in PARALLEL_LINES) for up in (1, 0))
     plain = {form: plain_form(form) for form in sorted({*upper, *lower})}

@@ -6,7 +6,7 @@ from pypinyin.contrib.tone_convert import to_tone3
 from pypinyin.phrases_dict import phrases_dict
 from pypinyin.pinyin_dict import pinyin_dict
 
-from workbench.corpus.poems import Poem
+from workbench.corpus.poems import CorpusPoem
 from workbench.corpus.scripts import fold_variants
 from workbench.prosody.books import READINGS
 from workbench.prosody.mandarin import RHYME_OF_FINAL, final_of, is_level
@@ -29,7 +29,7 @@ _IRREGULAR = {
 }
 
 
-def write_readings(poems: list[Poem]) -> None:
+def write_readings(poems: list[CorpusPoem]) -> None:
     listed, forms = pooled_readings()
     usage = count_usage(poems, listed)
     every = {chr(code): _numbered(syllables.split(",")) for code, syllables in pinyin_dict.items()}

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from workbench.corpus.poems import Poem
-from workbench.prosody.metre import LEVEL, OBLIQUE, template
+from workbench.corpus.poems import CorpusPoem
+from workbench.prosody.books import classical_reading
+from workbench.prosody.metre import template
 from workbench.prosody.pingshui import RHYMES
 from workbench.prosody.schemes import line_types
 from workbench.rebuild.rhymes import Table
@@ -13,12 +14,9 @@ from workbench.rebuild.rhymes import Table
 _ORDERS = (line_types("A", 8), line_types("C", 8))
 
 
-def count_usage(poems: Iterable[Poem], table: Table) -> dict[str, Counter[str]]:
+def count_usage(poems: Iterable[CorpusPoem], table: Table) -> dict[str, Counter[str]]:
     """Per character: `inner` or `end` plus a tone, and each rhyme that it was rhymed in."""
-    tones = {
-        character: {LEVEL if RHYMES[rhyme] == "平" else OBLIQUE for rhyme in rhymes}
-        for character, rhymes in table.items()
-    }
+    tones = {character: {classical_reading(rhyme).tone for rhyme in rhymes} for character, rhymes in table.items()}
     only_tone = {character: both.pop() for character, both in tones.items() if len(both) == 1}
     usage: dict[str, Counter[str]] = defaultdict(Counter)
     for poem in poems:

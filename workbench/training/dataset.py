@@ -9,7 +9,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from workbench.corpus.poems import Poem, Split
+from workbench.corpus.poems import CorpusPoem, Split
 from workbench.network.vocabulary import RESERVED, Style, Vocabulary
 from workbench.prosody.checker import check
 
@@ -33,13 +33,13 @@ class Dataset:
     splits: dict[Split, list[Poems]]
 
 
-def build_dataset(splits: dict[Split, list[Poem]], size: int) -> Dataset:
+def build_dataset(splits: dict[Split, list[CorpusPoem]], size: int) -> Dataset:
     counts = Counter("".join("".join(poem.lines) for poem in splits["train"]))
     vocabulary = Vocabulary(character for character, _ in counts.most_common(size - len(RESERVED)))
     return Dataset(vocabulary, {split: encode_poems(poems, vocabulary) for split, poems in splits.items()})
 
 
-def encode_poems(poems: list[Poem], vocabulary: Vocabulary) -> list[Poems]:
+def encode_poems(poems: list[CorpusPoem], vocabulary: Vocabulary) -> list[Poems]:
     forms = []
     for form in FORMS:
         if chosen := [poem for poem in poems if (len(poem.lines), len(poem.lines[0])) == form]:
@@ -49,7 +49,7 @@ def encode_poems(poems: list[Poem], vocabulary: Vocabulary) -> list[Poems]:
     return forms
 
 
-def _styles(poem: Poem) -> set[Style]:
+def _styles(poem: CorpusPoem) -> set[Style]:
     if poem.popularity is None:
         return {Style.EXCERPT if poem.excerpt else Style.FURTHER}
     fits = {Style.TANG: poem.dynasty == "唐", Style.POPULAR: poem.popularity >= POPULAR_PERCENTILE}

@@ -11,6 +11,7 @@ from workbench.errors import RefusalError
 from workbench.figures.brush import Brush
 from workbench.figures.palette import Palette
 from workbench.figures.panels import LABEL, TITLE, Chart, Label, Panel, fitted, line_panels, poem_panel
+from workbench.figures.scene import Spot
 from workbench.gui import jobs
 from workbench.gui.inspector.focus import Focus
 from workbench.gui.services import Services
@@ -18,8 +19,6 @@ from workbench.gui.widgets import button, column, exclusive, label, row, tr
 from workbench.prosody.checker import Place
 from workbench.prosody.explaining import term
 from workbench.prosody.metre import BLANK
-
-Spot = tuple[Place, str]  # a cell, and `main` or `draft`
 
 
 class ChartView(QWidget):

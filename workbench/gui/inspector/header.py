@@ -11,7 +11,7 @@ from workbench.gui.widgets import button, column, label, recolour, row, tr
 from workbench.prosody.books import Reading
 from workbench.prosody.cells import pinyin_of
 from workbench.prosody.checker import entries_of
-from workbench.prosody.explaining import reading_label
+from workbench.prosody.explaining import boxed, reading_label
 from workbench.prosody.metre import BLANK
 
 MOST_READINGS = 8
@@ -54,7 +54,7 @@ class CharacterHeader(QWidget):
         cell = cells_in(report_of(poem))[line][place]
         listed = entries_of([poem.lines[line]], book, {})[0][place]
         self._readings, self._pin = listed.possible[:MOST_READINGS], poem.pinned.get(focus.place)
-        self.character.setText(in_script(poem.lines[line], focus.script)[place].replace(BLANK, "□"))
+        self.character.setText(boxed(in_script(poem.lines[line], focus.script)[place]))
         recolour(self.character, self._palette.rule if cell.character == BLANK else self._palette.of_tone(cell.tone))
         self.reading.setText(f"{cell.pinyin}  {reading_label(cell.reading)}" if cell.reading else cell.pinyin)
         remarks = {

@@ -12,7 +12,7 @@ from workbench.figures.typeface import can_show
 from workbench.gui import jobs
 from workbench.gui.inspector.focus import Focus
 from workbench.gui.services import Services
-from workbench.gui.widgets import column, combo, label, line_edit, row, tr
+from workbench.gui.widgets import column, combo, label, line_edit, quiet_html, row, tr
 from workbench.prosody.books import Reading, entry, rhymes_of
 from workbench.prosody.cleaning import is_han, words_of
 from workbench.prosody.explaining import reading_label
@@ -25,6 +25,7 @@ class _LookUp(QWidget):
         super().__init__()
         self._reader, self._palette, self._traditional = services.reader, palette, False
         self._seen: object = None
+        self._quiet = partial(quiet_html, palette=palette)
         self.query, self.results = line_edit(hint, longest=7), QTextBrowser()
         self.setFocusProxy(self.query)
 
@@ -48,9 +49,6 @@ class _LookUp(QWidget):
         words = filter(can_show, dict.fromkeys(self._in_script(word) for word, _ in counts))
         text = escape(" ".join(map(_WORD_JOINER.join, words)))
         return f"{self._quiet(heading)}<p style='font-size:19px;line-height:115%'>{text}</p>" if counts else ""
-
-    def _quiet(self, text: str) -> str:
-        return f"<p style='color:{self._palette.quiet}'>{escape(text)}</p>"
 
 
 class PrecedentsPanel(_LookUp):

@@ -11,7 +11,7 @@ from workbench.gui.lists import VALUE, CardList
 from workbench.gui.services import Keeper
 from workbench.gui.widgets import column, label, tr
 from workbench.library.session import MAX_NOTES, Revision, Session, as_text
-from workbench.prosody.explaining import term
+from workbench.prosody.explaining import boxed, term
 from workbench.prosody.metre import BLANK
 
 
@@ -64,7 +64,7 @@ class VersionsPanel(QWidget):
             self.list.clear()
             for index, revision in reversed(list(enumerate(session.revisions))):
                 couplets = as_text(revision.poem).splitlines()
-                written = [couplet.replace(BLANK, "□") for couplet in couplets if couplet.strip(f"{BLANK}，。")]
+                written = [boxed(couplet) for couplet in couplets if couplet.strip(f"{BLANK}，。")]
                 self.list.add_card(_heading(index, revision), written, index)
 
     def _compare(self, item: QListWidgetItem) -> None:

@@ -1,5 +1,6 @@
 """Why a composed cell holds its character: the odds before and after the mask or gate."""
 
+from functools import partial
 from html import escape
 
 from PySide6.QtCore import Qt
@@ -8,14 +9,14 @@ from PySide6.QtWidgets import QTextBrowser
 from workbench.composing.values import Decision, Odds, Restriction, Working
 from workbench.figures.palette import Palette
 from workbench.gui.inspector.focus import Focus
-from workbench.gui.widgets import tr
+from workbench.gui.widgets import quiet_html, tr
 from workbench.prosody.explaining import TONE_NAMES
 
 
 class WhyPanel(QTextBrowser):
     def __init__(self, palette: Palette) -> None:
         super().__init__()
-        self._palette = palette
+        self._palette, self._quiet = palette, partial(quiet_html, palette=palette)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(8)
 
@@ -58,6 +59,3 @@ class WhyPanel(QTextBrowser):
             f"<span style='font-size:22px'>{escape(text)}</span><br><small>{share:.1%}</small></td>"
             for text, share in odds
         )
-
-    def _quiet(self, text: str) -> str:
-        return f"<p style='color:{self._palette.quiet}'>{escape(text)}</p>"
