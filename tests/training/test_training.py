@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 from dataclasses import replace
 
@@ -14,14 +15,14 @@ from workbench.corpus.poems import CorpusPoem
 from workbench.corpus.scripts import standardise
 from workbench.errors import RefusalError
 from workbench.network.cues import cues_for
-from workbench.network.model import Config, Network
+from workbench.network.model import RHYME_CLASSES, TONE_CLASSES, Config
 from workbench.network.weights import load_model
-from workbench.training import loop, run
+from workbench.training import loop, run, shortlist
 from workbench.training.dataset import build_dataset
 from workbench.training.habits import learn_habits
-from workbench.training.losses import perplexity, polisher_losses
+from workbench.training.losses import drafter_losses, perplexity, polisher_losses
 from workbench.training.run import train
-from workbench.training.stages import Recipe
+from workbench.training.stages import Recipe, train_polisher
 
 SIZES = {"embedding": 24, "hidden": 24, "backward": 8, "attention": 8, "heads": 2, "context": 8, "feedforward": 16}
 POEMS = [
@@ -68,13 +69,36 @@ def test_it_learns_without_a_teacher_and_on_a_gpu(dataset, tmp_path, device, tea
     assert perplexity(network, dataset.splits["train"][0].characters) < len(dataset.vocabulary) * 0.7
 
 
-def test_the_gate_learns_the_tones(dataset, trained):
-    poems, network = dataset.splits["train"][1].characters.long(), load_model(trained, CPU).network
-    fresh = Network(Config(len(dataset.vocabulary), **SIZES)).polisher.gate_classes
+def test_training_goes_on_from_an_earlier_model(dataset, trained, tmp_path):
+    train(dataset, replace(RECIPE, teacher_characters=0, sizes={}, start_from=trained), tmp_path, tmp_path, CPU)
+    earlier, later = (load_model(folder, CPU).network for folder in (trained, tmp_path))
+    poems = dataset.splits["train"][0].characters
+    assert later.config == earlier.config
+    assert perplexity(later, poems) < perplexity(earlier, poems)
+
+
+def test_a_model_of_other_poems_is_no_start(trained, tmp_path):
+    other = build_dataset({"train": POEMS[:9], "validation": POEMS}, size=1000)
+    with pytest.raises(RefusalError, match="--start-from"):
+        train(other, replace(RECIPE, start_from=trained), tmp_path, tmp_path, CPU)
+
+
+@pytest.mark.parametrize(("others", "tolerance"), [(10_000, 1e-5), (200, 0.02)])
+def test_a_shortlist_estimates_the_whole_vocabularys_loss(dataset, trained, monkeypatch, others, tolerance):
+    monkeypatch.setattr(shortlist, "OTHERS", others)
+    torch.manual_seed(0)
+    poems, network = dataset.splits["train"][1].characters[:4].long(), load_model(trained, CPU).network
     cues = cues_for(poems, poems.new_zeros(len(poems)), poems * 0)
-    learnt = polisher_losses(network, poems, cues)[1]
-    network.polisher.gate_classes = fresh
-    assert learnt < polisher_losses(network, poems, cues)[1]
+    estimate = drafter_losses(network, poems, cues, shortlist.shortlist_for(poems, len(dataset.vocabulary)))
+    assert estimate.mean().item() == pytest.approx(drafter_losses(network, poems, cues).mean().item(), rel=tolerance)
+
+
+def test_the_gate_learns_the_tones(dataset, trained, tmp_path):
+    poems, network = dataset.splits["train"][1].characters.long(), load_model(trained, CPU).network
+    train_polisher(network.requires_grad_(), dataset, replace(RECIPE, polisher_characters=16_000), tmp_path / "p.pt")
+    cues = cues_for(poems, poems.new_zeros(len(poems)), poems * 0)
+    guessing = math.log(TONE_CLASSES) + math.log(RHYME_CLASSES) / poems.shape[2]
+    assert polisher_losses(network, poems, cues)[1] < 0.95 * guessing
 
 
 def test_a_killed_run_resumes_to_the_very_same_weights(dataset, trained, tmp_path, monkeypatch):

@@ -109,6 +109,7 @@ def _train_options(train: argparse.ArgumentParser) -> None:
     option("--characters", type=characters, default=300_000_000, metavar="N", help="for encoder and drafter")
     option("--polisher-characters", type=characters, default=4_000_000, metavar="N", help="for polisher and gate")
     option("--small", action="store_true", help="a narrower network, as shipped, which a CPU can train")
+    option("--start-from", type=Path, metavar="FOLDER", help="a model whose encoder and drafter go on learning")
     option("--batch", type=_between(int, 128, 2**20), default=32_768, metavar="N", help="characters a step")
     option("--habit-poems", type=_between(int, 0, 10**6), default=1000, metavar="N", help="to learn its habits from")
     option("--baseline", action="store_true", help="only train the paper's polisher for the model in --output")

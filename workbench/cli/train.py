@@ -23,6 +23,7 @@ def run(arguments: Namespace) -> int:
         arguments.habit_poems,
         arguments.batch,
         SMALL if arguments.small else {},
+        start_from=arguments.start_from,
     )
     # Made first, so that a folder that cannot be written is found out now and not after hours.
     for folder in (checkpoints, arguments.output):

@@ -13,6 +13,7 @@ from workbench.network.cues import BLANK, Cues, cues_for, echo_gaps, with_keywor
 from workbench.network.model import TONE_CLASSES, Decoder, Memory, Network
 from workbench.network.stepping import Context, Draft
 from workbench.network.vocabulary import Style
+from workbench.training.shortlist import Shortlist
 
 MOST_RESAMPLED = 0.7
 
@@ -33,19 +34,19 @@ def hinted_cues(poems: Tensor, style: Tensor) -> Cues:
     return with_keywords(cues_for(poems, style, poems * given), poems, keywords)
 
 
-def drafter_logits(network: Network, poems: Tensor, cues: Cues) -> Tensor:
-    """[B, L * W, V]"""
+def drafter_logits(network: Network, poems: Tensor, cues: Cues, shortlist: Shortlist | None = None) -> Tensor:
+    """[B, L * W, V], or only the shortlist's columns."""
     encoder, drafter, width = network.encoder, network.drafter, poems.shape[2]
     onward = encoder(cues)
     keys, values = drafter.attention.remember(encoder.recall(onward, poems[:, :-1]))
     memories = [drafter.attention.remember(encoder.opening)]
     memories += [Memory(keys[:, :end], values[:, :end]) for end in range(width, keys.shape[1] + 1, width)]
     features, _ = drafter(drafter.read(encoder, cues, onward, memories)[0])
-    return _logits(network, drafter, features, poems, cues)
+    return _logits(network, drafter, features, poems, cues, shortlist)
 
 
-def drafter_losses(network: Network, poems: Tensor, cues: Cues) -> Tensor:
-    return surprise(drafter_logits(network, poems, cues), poems)
+def drafter_losses(network: Network, poems: Tensor, cues: Cues, shortlist: Shortlist | None = None) -> Tensor:
+    return surprise(drafter_logits(network, poems, cues, shortlist), shortlist.poems if shortlist else poems)
 
 
 def imitation_loss(logits: Tensor, taught: Tensor) -> Tensor:
@@ -98,9 +99,16 @@ def _training_draft(context: Context, true: Tensor, free: Tensor) -> Draft:
     return Draft(writing.lines, torch.cat(states, 1))
 
 
-def _logits(network: Network, decoder: Decoder, features: Tensor, poems: Tensor, cues: Cues) -> Tensor:
+def _logits(
+    network: Network, decoder: Decoder, features: Tensor, poems: Tensor, cues: Cues, shortlist: Shortlist | None = None
+) -> Tensor:
     gaps = echo_gaps(cues.place[0].flatten(), poems[0].numel())
-    scores = F.linear(features.flatten(0, 2), network.encoder.character.weight, decoder.bias)
+    weight: Tensor = network.encoder.character.weight
+    bias: Tensor = decoder.bias
+    if shortlist:
+        listed, log_weights, poems = shortlist
+        weight, bias = weight.index_select(0, listed), bias.index_select(0, listed) + log_weights
+    scores = F.linear(features.flatten(0, 2), weight, bias)
     return decoder.echoed(scores, features.flatten(1, 2), poems.flatten(1), gaps)
 
 

@@ -11,7 +11,7 @@ from workbench.corpus.poems import folder_poems, shipped_poems
 from workbench.errors import RefusalError
 from workbench.network.model import Config, Network
 from workbench.network.vocabulary import RESERVED, Vocabulary
-from workbench.network.weights import Model, Usage, save_model
+from workbench.network.weights import Model, Usage, load_model, save_model
 from workbench.training.dataset import Dataset, Poems, build_dataset, encode_poems, whole_only
 from workbench.training.habits import learn_habits
 from workbench.training.loop import save_atomically
@@ -40,9 +40,16 @@ def prepare(further: Path | None, checkpoints: Path) -> Dataset:
 
 def train(dataset: Dataset, recipe: Recipe, checkpoints: Path, output: Path, device: torch.device) -> None:
     torch.manual_seed(0)
-    network, training = Network(Config(len(dataset.vocabulary), **recipe.sizes)).eval(), dataset.splits["train"]
-    if not (checkpoints / "drafter.pt").exists():
-        start_from_counts(network, dataset.vocabulary, training)
+    training = dataset.splits["train"]
+    if recipe.start_from:
+        earlier = load_model(recipe.start_from, torch.device("cpu"))
+        if earlier.vocabulary.characters != dataset.vocabulary.characters:
+            raise RefusalError("other_vocabulary", folder=recipe.start_from)
+        network = _with_new_polisher(earlier.network, anchored=True)
+    else:
+        network = Network(Config(len(dataset.vocabulary), **recipe.sizes)).eval()
+        if not (checkpoints / "drafter.pt").exists():
+            start_from_counts(network, dataset.vocabulary, training)
     teacher = Teacher(len(dataset.vocabulary), **recipe.teacher_sizes).eval().to(device)
     train_teacher(teacher, dataset, recipe, checkpoints / "teacher.pt")
     train_drafter(network.to(device), teacher, dataset, recipe, checkpoints / "drafter.pt")
@@ -55,14 +62,19 @@ def train(dataset: Dataset, recipe: Recipe, checkpoints: Path, output: Path, dev
 def train_baseline(model: Model, recipe: Recipe, checkpoints: Path) -> None:
     """Gives a model the paper's polisher, for `evaluate` to compare with."""
     torch.manual_seed(0)
-    network = Network(replace(model.network.config, anchored=False)).eval().to(model.usage.words.device)
-    for part in ("encoder", "drafter"):
-        network.get_submodule(part).load_state_dict(model.network.get_submodule(part).state_dict())
+    network = _with_new_polisher(model.network, anchored=False).to(model.usage.words.device)
     splits = clean_splits(shipped_poems(), [])
     dataset = Dataset(model.vocabulary, {name: encode_poems(poems, model.vocabulary) for name, poems in splits.items()})
     folder = baseline_folder(checkpoints, model)
     train_polisher(network, dataset, recipe, folder / "polisher.pt")
     save_model(network, model.vocabulary, model.usage, folder)
+
+
+def _with_new_polisher(trained: Network, *, anchored: bool) -> Network:
+    network = Network(replace(trained.config, anchored=anchored)).eval()
+    for part in ("encoder", "drafter"):
+        network.get_submodule(part).load_state_dict(trained.get_submodule(part).state_dict())
+    return network
 
 
 def baseline_folder(checkpoints: Path, model: Model) -> Path:

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from workbench.network.cues import Cues
 from workbench.network.devices import fast_precision, has_bfloat16
 from workbench.network.model import Network
+from workbench.network.vocabulary import Style
 from workbench.training.dataset import Dataset, Poems, batches, closing_on_shipped, shipped_only
 from workbench.training.loop import Stage, run_stage
 from workbench.training.losses import (
@@ -26,6 +27,7 @@ from workbench.training.losses import (
     surprise,
 )
 from workbench.training.priors import start_from_drafter
+from workbench.training.shortlist import shortlist_for
 from workbench.training.teacher import Teacher
 
 CLOSING_SHARE = 0.08
@@ -41,6 +43,7 @@ class Recipe:
     batch: int  # characters; the polisher takes half
     sizes: dict[str, Any] = field(default_factory=dict)  # overrides for `Config`
     teacher_sizes: dict[str, Any] = field(default_factory=dict)
+    start_from: Path | None = None  # a model whose encoder and drafter go on learning, whatever `sizes` says
 
 
 def train_teacher(teacher: Teacher, dataset: Dataset, recipe: Recipe, checkpoint: Path) -> None:
@@ -63,7 +66,10 @@ def train_drafter(network: Network, teacher: Teacher, dataset: Dataset, recipe: 
     def loss(poems: Poems) -> Tensor:
         characters, cues = _hinted(poems)
         if not recipe.teacher_characters:
-            return drafter_losses(network, characters, cues).mean()
+            # The batches that close the stage are worth the whole vocabulary, and a GPU does not feel it.
+            exact = not characters.is_cpu or poems.styles[:, Style.TANG_SONG].all()
+            shortlist = None if exact else shortlist_for(characters, len(dataset.vocabulary))
+            return drafter_losses(network, characters, cues, shortlist).mean()
         with torch.no_grad():
             taught = teacher(cues)
         return imitation_loss(drafter_logits(network, characters, cues), taught)
