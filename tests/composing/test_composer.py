@@ -80,6 +80,18 @@ def test_the_variety_dial_runs_from_common_characters_to_rare_ones(engine):
     assert rarity(0) < rarity(0.5) < rarity(1)
 
 
+@pytest.mark.parametrize("method", ["atos", "stoa"])
+@pytest.mark.parametrize("cells", [[(2, 5), (2, 6)], [(1, 2)]])
+def test_a_dozen_rewritings_of_a_few_cells_all_differ(engine, method, cells):
+    poem = build_request("兰亭花发雪初晴，十里烟光照眼明。曾向水边寻野寺，更随云外入山城。", Settings(method=method))
+    seen = [poem.lines[cells[0][0]]]
+    for _ in range(12):
+        rewritten = engine.compose(poem.with_locks(cells, False).blanked(cells), seen).poem
+        assert rewritten.report().verdict == "regular"
+        seen.append(rewritten.lines[cells[0][0]])
+    assert len(set(seen)) == 13
+
+
 def test_composed_characters_follow_the_script(engine):
     simplified, traditional = (compose(engine, line).poem for line in ("月落乌啼霜满天", "月落烏啼霜滿天"))
     assert simplify("".join(simplified.lines)) == "".join(simplified.lines)

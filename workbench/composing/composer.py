@@ -11,7 +11,7 @@ from torch import Tensor
 from workbench.composing.insight import replay
 from workbench.composing.lexicon import Lexicon
 from workbench.composing.planning import Layout, lay_out
-from workbench.composing.ranking import COPIED, distinct, merits
+from workbench.composing.ranking import distinct, merits
 from workbench.composing.search import Candidates, LineSearch
 from workbench.composing.values import Outcome, Poem, Working
 from workbench.composing.wording import Taste, Wording
@@ -105,10 +105,9 @@ class Composer:
                 totals += search.conform(draft.lines) + search.wording.for_words(draft.lines)
                 promise = partials.scores[owner] + totals
                 best = promise.argsort(descending=True, stable=True)[: max(keep, self.effort.polished // share, 1)]
-                candidates = distinct(search.polish(owner[best], Draft(*picked(draft, best)), self.effort.beam))
+                draft = Draft(*picked(draft, best))
+                candidates = distinct(search.polish(owner[best], draft, self.effort.beam, unwanted))
             scores = partials.scores[candidates.owner] + merits(search, partials.poems, candidates)
-            if unwanted is not None and row in open_rows:
-                scores += COPIED * (candidates.lines[:, None] == unwanted).all(-1).any(1)
             wanted = self.effort.poems if row + 1 in open_rows else self.effort.before_given
             best = scores.argsort(descending=True, stable=True)[: max(wanted, keep * (row >= open_rows[-1]))]
             known = search.context.recalled[candidates.owner[best]]

@@ -117,8 +117,8 @@ class LineSearch:
         step = self.context.run(self.context.begin(owner, lines), 0, self.width)
         return step, Draft(lines, step.states)
 
-    def polish(self, owner: Tensor, draft: Draft | None, beam: int) -> Candidates:
-        """The polisher's beam search from each draft or, with none, the drafter's own."""
+    def polish(self, owner: Tensor, draft: Draft | None, beam: int, unwanted: Tensor | None = None) -> Candidates:
+        """The polisher's beam search from each draft or, with none, the drafter's own. It avoids `unwanted` lines."""
         writing, study = self.begin(owner), self.context.study(draft) if draft else None
         patterns = self.mask.begin(len(owner))
         totals = torch.zeros(len(owner), 1, device=owner.device)  # [drafts, beams]
@@ -133,12 +133,20 @@ class LineSearch:
                     scores = self.draft_scores(writing, self.logits(step, column), column)
                 if self.settings.guarded:
                     scores += self.mask.barred(patterns, writing.owner, column)
+                if unwanted is not None and not any(self.free[column + 1 :]):
+                    scores += REPEATED * self._completing(writing.lines, column, unwanted)
                 totals, parents, characters = extend(totals, scores, beam)
                 writing, study = writing.pick(parents), study.pick(parents) if study else None
                 writing.lines[:, column] = characters
                 patterns = self.mask.after(patterns[parents], column, characters)
         totals = totals.flatten()
         return Candidates(writing.owner, writing.lines, (study or writing).lines, totals * (totals < REPEATED / 2))
+
+    def _completing(self, lines: Tensor, column: int, others: Tensor) -> Tensor:
+        """[B, V] whether a character at `column` would make each of `lines` read as one of `others` [N, W]."""
+        kin = self.lexicon.kin
+        alike = (kin[lines][:, None] == kin[others]).index_fill(-1, kin.new_tensor([column]), True).all(-1)
+        return alike.float() @ (kin[others[:, column], None] == kin).float() > 0
 
     def logits(self, step: Step, column: int) -> Tensor:
         """[B, V] the drafter's."""
