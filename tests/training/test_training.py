@@ -17,7 +17,7 @@ from workbench.errors import RefusalError
 from workbench.network.cues import cues_for
 from workbench.network.model import RHYME_CLASSES, TONE_CLASSES, Config
 from workbench.network.weights import load_model
-from workbench.training import loop, run, shortlist
+from workbench.training import loop, run, shortlist, stages
 from workbench.training.dataset import build_dataset
 from workbench.training.habits import learn_habits
 from workbench.training.losses import drafter_losses, perplexity, polisher_losses
@@ -91,6 +91,21 @@ def test_a_shortlist_estimates_the_whole_vocabularys_loss(dataset, trained, monk
     cues = cues_for(poems, poems.new_zeros(len(poems)), poems * 0)
     estimate = drafter_losses(network, poems, cues, shortlist.shortlist_for(poems, len(dataset.vocabulary)))
     assert estimate.mean().item() == pytest.approx(drafter_losses(network, poems, cues).mean().item(), rel=tolerance)
+
+
+def test_a_processor_samples_the_vocabulary_until_the_stage_closes(dataset, trained, tmp_path, monkeypatch):
+    sampled = []
+
+    def noting(network, poems, cues, chosen):
+        sampled.append(chosen is not None)
+        return drafter_losses(network, poems, cues, chosen)
+
+    monkeypatch.setattr(stages, "drafter_losses", noting)
+    monkeypatch.setattr(stages, "CLOSING_SHARE", 0.5)
+    recipe = replace(RECIPE, teacher_characters=0, drafter_characters=2_000)
+    stages.train_drafter(load_model(trained, CPU).network.requires_grad_(), None, dataset, recipe, tmp_path / "d.pt")
+    assert sampled == sorted(sampled, reverse=True)
+    assert sum(sampled) == pytest.approx(len(sampled) / 2, abs=1)
 
 
 def test_the_gate_learns_the_tones(dataset, trained, tmp_path):

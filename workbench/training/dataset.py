@@ -82,12 +82,21 @@ def whole_only(forms: list[Poems]) -> list[Poems]:
     return [poems.pick(~poems.styles[:, Style.EXCERPT]) for poems in forms]
 
 
-def closing_on_shipped(forms: list[Poems], characters: int, after: int) -> Iterator[Poems]:
-    """Batches of all the poems until `after` characters, then of the Tang and Song poems alone."""
-    seen = 0
-    for poems in batches(forms, characters):
-        if seen >= after:
-            break
-        seen += poems.characters.numel()
-        yield poems
-    yield from batches(shipped_only(forms), characters)
+@dataclass
+class Curriculum:
+    """Batches of all the poems until `closes_after` characters, then of the Tang and Song poems alone."""
+
+    forms: list[Poems]
+    batch: int
+    closes_after: int
+    closing: bool = False
+
+    def __iter__(self) -> Iterator[Poems]:
+        seen = 0
+        for poems in batches(self.forms, self.batch):
+            if seen >= self.closes_after:
+                break
+            seen += poems.characters.numel()
+            yield poems
+        self.closing = True
+        yield from batches(shipped_only(self.forms), self.batch)

@@ -1,7 +1,7 @@
 """One resumable stage of optimisation."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -31,7 +31,7 @@ class Stage:
     warmup_steps: int = 100
 
 
-def run_stage(stage: Stage, batches: Iterator[Poems], checkpoint: Path) -> None:
+def run_stage(stage: Stage, batches: Iterable[Poems], checkpoint: Path) -> None:
     """Trains until `stage.characters` are seen. After a kill it goes on from the checkpoint, to the same end."""
     optimisers, gradients = Optimisers(stage.modules, stage.weight_decay), Gradients(stage.modules, stage.loss)
     step = seen = 0
@@ -40,11 +40,11 @@ def run_stage(stage: Stage, batches: Iterator[Poems], checkpoint: Path) -> None:
         stage.modules.load_state_dict(saved["weights"])
         optimisers.restore(saved["optimisers"])
         step, seen = saved["step"], saved["seen"]
-    saved_at, batches = time.monotonic(), islice(batches, step, None)
+    saved_at, unseen = time.monotonic(), islice(batches, step, None)
     with tqdm(desc=stage.name, total=stage.characters, initial=seen, unit="char", unit_scale=True) as progress:
         while seen < stage.characters:
             torch.manual_seed(step)
-            poems = next(batches)
+            poems = next(unseen)
             remaining = (1 - seen / stage.characters) / stage.decay_share
             gradients.compute(poems)
             optimisers.step(stage.learning_rate * min(1, (step + 1) / stage.warmup_steps, remaining))

@@ -1,7 +1,6 @@
 """The stages of training: the teacher, then encoder and drafter, then polisher and gate."""
 
 import copy
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,7 @@ from torch import Tensor, nn
 from workbench.network.cues import Cues
 from workbench.network.devices import fast_precision, has_bfloat16
 from workbench.network.model import Network
-from workbench.network.vocabulary import Style
-from workbench.training.dataset import Dataset, Poems, batches, closing_on_shipped, shipped_only
+from workbench.training.dataset import Curriculum, Dataset, Poems, batches, shipped_only
 from workbench.training.loop import Stage, run_stage
 from workbench.training.losses import (
     drafter_logits,
@@ -59,15 +57,17 @@ def train_teacher(teacher: Teacher, dataset: Dataset, recipe: Recipe, checkpoint
         learning_rate=2e-3,
         weight_decay=1.0,
     )
-    run_stage(stage, _closing_batches(dataset, recipe, stage), checkpoint)
+    run_stage(stage, _curriculum(dataset, recipe.batch, stage.characters), checkpoint)
 
 
 def train_drafter(network: Network, teacher: Teacher, dataset: Dataset, recipe: Recipe, checkpoint: Path) -> None:
+    curriculum = _curriculum(dataset, recipe.batch, recipe.drafter_characters)
+
     def loss(poems: Poems) -> Tensor:
         characters, cues = _hinted(poems)
         if not recipe.teacher_characters:
             # The batches that close the stage are worth the whole vocabulary, and a GPU does not feel it.
-            exact = not characters.is_cpu or poems.styles[:, Style.TANG_SONG].all()
+            exact = curriculum.closing or not characters.is_cpu
             shortlist = None if exact else shortlist_for(characters, len(dataset.vocabulary))
             return drafter_losses(network, characters, cues, shortlist).mean()
         with torch.no_grad():
@@ -82,7 +82,7 @@ def train_drafter(network: Network, teacher: Teacher, dataset: Dataset, recipe: 
         recipe.drafter_characters,
         learning_rate=3e-3,
     )
-    run_stage(stage, _closing_batches(dataset, recipe, stage), checkpoint)
+    run_stage(stage, curriculum, checkpoint)
 
 
 def train_polisher(network: Network, dataset: Dataset, recipe: Recipe, checkpoint: Path) -> None:
@@ -107,8 +107,8 @@ def train_polisher(network: Network, dataset: Dataset, recipe: Recipe, checkpoin
     frozen.float().load_state_dict(exact)
 
 
-def _closing_batches(dataset: Dataset, recipe: Recipe, stage: Stage) -> Iterator[Poems]:
-    return closing_on_shipped(dataset.splits["train"], recipe.batch, int(stage.characters * (1 - CLOSING_SHARE)))
+def _curriculum(dataset: Dataset, batch: int, characters: int) -> Curriculum:
+    return Curriculum(dataset.splits["train"], batch, int(characters * (1 - CLOSING_SHARE)))
 
 
 def _hinted(poems: Poems) -> tuple[Tensor, Cues]:
