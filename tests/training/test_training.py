@@ -19,7 +19,7 @@ from workbench.network.model import RHYME_CLASSES, TONE_CLASSES, Config
 from workbench.network.weights import load_model
 from workbench.training import loop, run, shortlist, stages
 from workbench.training.dataset import build_dataset
-from workbench.training.habits import learn_habits
+from workbench.training.habits import learn_habits, word_excess
 from workbench.training.losses import drafter_losses, perplexity, polisher_losses
 from workbench.training.run import train
 from workbench.training.stages import Recipe, train_polisher
@@ -172,6 +172,17 @@ def test_what_the_composer_overuses_comes_to_cost_more(dataset, trained):
     favourite = Counter("".join(engine.compose(build_request(None, Settings(script="traditional"))).poem.lines))
     assert habits.max() > 0 > habits.min()
     assert habits[model.vocabulary.encode("".join(favourite))].mean() > habits.mean()
+
+
+def test_a_common_word_used_half_again_as_often_as_by_poets_comes_to_cost_more():
+    expected, random = torch.ones(4000), torch.Generator().manual_seed(0)
+    assert word_excess(torch.poisson(1.5 * expected, random), expected).mean() > 0.05
+    assert word_excess(torch.poisson(expected, random), expected).mean() <= 0
+
+
+def test_one_use_of_a_rare_word_costs_nothing():
+    once, twice = word_excess(torch.tensor([1, 2]), torch.tensor([0.01, 0.01]))
+    assert once <= 0 < twice
 
 
 def test_the_baseline_keeps_the_drafter_and_has_no_switch(trained, tmp_path, monkeypatch):

@@ -24,6 +24,7 @@ STOCK_SHARE = -9.6  # a word with a higher log frequency starts with a penalty
 STOCK_PENALTY = 0.6
 CHARACTER_STEP, WORD_STEP = 0.45, 0.8
 CHARACTER_PRIOR, WORD_PRIOR = 3.0, 1.5  # counts added to both sides, so that one use says little
+RARE = 0.2  # poets' uses in a round, below which the composer's single use of a word is put down to chance
 
 
 def learn_habits(model: Model, training: list[Poems], count: int) -> Usage:
@@ -43,13 +44,19 @@ def learn_habits(model: Model, training: list[Poems], count: int) -> Usage:
         attested = pairs[torch.isin(pairs, usage.words)]
         words = torch.searchsorted(usage.words, attested).bincount(minlength=len(usage.words))
         overused = _excess(characters, poets / poets.sum() * characters.sum(), CHARACTER_PRIOR)
-        # A word's first use in a round is chance, however rare the word.
-        repeated = _excess((words - 1).clamp(min=0), usage.word_shares.exp() * len(pairs), WORD_PRIOR)
+        repeated = word_excess(words, usage.word_shares.exp() * len(pairs))
+        # Steps shrink in the second half, or the last rounds' luck would make new favourites.
+        pace = min(1, 2 * (1 - start / count))
         usage = usage._replace(
-            character_habits=usage.character_habits + CHARACTER_STEP * overused,
-            word_habits=(usage.word_habits + WORD_STEP * repeated).clamp(min=0),
+            character_habits=usage.character_habits + pace * CHARACTER_STEP * overused,
+            word_habits=(usage.word_habits + pace * WORD_STEP * repeated).clamp(min=0),
         )
     return usage
+
+
+def word_excess(used: Tensor, expected: Tensor) -> Tensor:
+    """How far each word was overused in one round, from the composer's counts and the poets'."""
+    return _excess(used * ((used > 1) | (expected > RARE)), expected, WORD_PRIOR)
 
 
 @torch.inference_mode()
