@@ -30,6 +30,8 @@ def plot_variety(points: Mapping[tuple[int, float], Mapping[str, Estimate]], fil
         for name, point in (dict(zip(ours, zip(x, y, strict=True), strict=True)) | published).items():
             left = (width, name) in LABELLED_LEFT
             offset, align = ((-5, 3), "right") if left else ((5, 3), "left")
+            if name == "1":  # the dial's last two points lie close together
+                offset = (5, -10)
             axes.annotate(name, point, offset, textcoords="offset points", ha=align, fontsize=8)
         axes.set(title=f"{width} characters a line", xlabel="Character entropy (nats)", ylabel="BLEU-1")
         axes.margins(x=0.1)
