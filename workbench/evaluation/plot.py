@@ -17,7 +17,9 @@ PAPER = {
     | {"AtoS": (6.09, 6.86), "StoA": (6.02, 7.58)},
 }
 OURS, THEIRS = "#1d5c8a", "#a8500f"
-LABELLED_LEFT = {(5, "Delib"), (5, "PPG"), (7, "ANMT"), (7, "StoA")}
+RIGHT, LEFT, BELOW = ((5, 3), "left"), ((-5, 3), "right"), ((5, -10), "left")  # a label's offset and alignment
+# Labels that would run into a neighbour on the right.
+CROWDED = {(5, "Delib"): LEFT, (5, "PPG"): LEFT, (5, "1"): BELOW, (7, "ANMT"): LEFT, (7, "StoA"): LEFT, (7, "1"): BELOW}
 
 
 def plot_variety(points: Mapping[tuple[int, float], Mapping[str, Estimate]], file: Path) -> None:
@@ -28,10 +30,7 @@ def plot_variety(points: Mapping[tuple[int, float], Mapping[str, Estimate]], fil
         axes.errorbar(x, y, y_margin, x_margin, "o-", color=OURS, elinewidth=0.6, label="Tuiqiao, by --variety")
         axes.plot(*zip(*published.values(), strict=True), "s", color=THEIRS, label="The paper, on its own test set")
         for name, point in (dict(zip(ours, zip(x, y, strict=True), strict=True)) | published).items():
-            left = (width, name) in LABELLED_LEFT
-            offset, align = ((-5, 3), "right") if left else ((5, 3), "left")
-            if name == "1":  # the dial's last two points lie close together
-                offset = (5, -10)
+            offset, align = CROWDED.get((width, name), RIGHT)
             axes.annotate(name, point, offset, textcoords="offset points", ha=align, fontsize=8)
         axes.set(title=f"{width} characters a line", xlabel="Character entropy (nats)", ylabel="BLEU-1")
         axes.margins(x=0.1)
