@@ -87,7 +87,7 @@ def test_a_step_at_a_time_equals_the_whole_line(network, polishing):
         step = context.run(writing, column, column + 1, study)
         writing = step.writing
         torch.testing.assert_close(step.features[:, 0], whole.features[:, column])
-    torch.testing.assert_close(whole.to_context.sum(-1), torch.ones(2, 5))
+    torch.testing.assert_close(whole.to_context.sum(-1), torch.ones(2, TINY.heads, 5))
 
 
 def test_lines_that_begin_alike_are_judged_as_they_are_alone(network):
@@ -118,6 +118,18 @@ def test_lines_already_encoded_change_nothing(network, known_rows, row):
     )
 
 
+@pytest.mark.parametrize(("changed", "cells"), [((0, 0), 0), ((1, 4), 9), ((2, 0), 10)])
+def test_only_what_begins_alike_is_taken_as_known(network, changed, cells):
+    poems, owner = torch.randint(2, 29, (3, 4, 5)), torch.arange(3)
+    later = poems[[2, 0, 2]]
+    later[1, *changed] = 29
+    known = Context(network, poems, cues(poems), 2).known_of(later)
+    assert known.shape[1] == cells
+    torch.testing.assert_close(
+        *(Context(network, later, cues(later), 3, given).likelihood(owner, later[:, 3]) for given in (known, None))
+    )
+
+
 def test_cues_point_at_the_next_given_cell_or_keyword():
     poems = torch.arange(2, 22).view(1, 4, 5)
     given, keywords = poems * 0, torch.zeros(1, 4, 2, dtype=torch.long)
@@ -139,7 +151,7 @@ def test_the_gate_multiplies_by_tone_everywhere_and_by_rhyme_at_the_end(network)
     polisher.tone_class[:3], polisher.rhyme_class[:3] = torch.tensor([0, 1, 2]), torch.tensor([4, 30, 30])
     polisher.gate_classes.weight.zero_()
     polisher.gate_classes.bias.zero_()[[0, 2 + 4]] = torch.tensor([9.0, 5.0]).log()
-    inside, at_end = (polisher.gated(torch.zeros(1, 30), torch.zeros(1, 8), end)[0].exp() for end in (False, True))
+    inside, at_end = polisher.gated(torch.zeros(2, 30), torch.zeros(2, 8), torch.tensor([[False], [True]])).exp()
     assert (inside[:3] / inside[1]).tolist() == pytest.approx([9, 1, 9])
     assert (at_end[:3] / at_end[1]).tolist() == pytest.approx([45, 1, 9])
 
@@ -175,13 +187,14 @@ def test_the_fast_path_agrees_with_plain_float32(engine):
 
 @pytest.mark.skipif("fbgemm" not in torch.backends.quantized.supported_engines, reason="the fast path needs x86")
 def test_tables_agree_with_the_layers_they_replace(network):
-    plain, layers = network.requires_grad_(False).encoder, (network.drafter.neighbours, network.drafter.goal)
-    tabulated, poems = TabulatedEncoder(copy.deepcopy(plain), layers[:1]), torch.randint(30, (3, 4, 7))
+    plain, layer = network.requires_grad_(False).encoder, network.drafter.neighbours
+    tabulated, poems = TabulatedEncoder(copy.deepcopy(plain), [layer]), torch.randint(30, (3, 4, 7))
     styled = cues_for(poems, torch.arange(3), poems * 0)
-    torch.testing.assert_close(tabulated.project(styled), plain.project(styled), atol=0.03, rtol=0)
-    for layer in layers:
-        pairs = (encoder.embed_pair(layer, styled.previous, styled.above) for encoder in (tabulated, plain))
-        torch.testing.assert_close(*pairs, atol=0.03, rtol=0)
+    pairs = layer(plain.embed(torch.stack([styled.previous, styled.above], -1)).flatten(-2))
+    for encoder in (tabulated, plain):
+        torch.testing.assert_close(encoder(styled), plain(styled), atol=0.03, rtol=0)
+        halves = encoder.embed_first(layer, styled.previous) + encoder.embed_second(layer, styled.above)
+        torch.testing.assert_close(halves, pairs, atol=0.03, rtol=0)
 
 
 def test_blocks_change_neither_a_sample_nor_a_beam():

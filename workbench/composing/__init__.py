@@ -2,6 +2,6 @@
 
 import os
 
-# Read when torch loads. By default its threads spin for milliseconds after each of the search's small steps, which
-# makes a poem several times as slow once any other program wants a core.
-os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+# Read when torch loads. Idle threads spin long enough to bridge the search's small steps, but not for the default's
+# milliseconds, which would be ruinous on a busy machine.
+os.environ.setdefault("GOMP_SPINCOUNT", "10000")

@@ -64,7 +64,7 @@ def _shortlist(composer: Composer, request: Poem, plan: Plan, row: int, columns:
     for column in columns:
         step = search.context.run(writing._replace(lines=writing.lines.clamp(min=UNKNOWN)), done, column + 1)
         logits = search.context.logits(search.network.drafter, step.writing, step.features[:, -1:], column)
-        scores = logits[:, 0].float().log_softmax(-1) + forbidden + search.mask.barred(patterns, writing.owner, column)
+        scores = logits.log_softmax(-1) + forbidden + search.mask.barred(patterns, writing.owner, column)
         totals, parents, characters = extend(totals, scores, beam)
         writing, done = step.writing._replace(lines=writing.lines).pick(parents), column + 1
         writing.lines[:, column] = characters

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -11,7 +12,7 @@ from torch import Tensor
 from workbench.composing.insight import replay
 from workbench.composing.lexicon import Lexicon
 from workbench.composing.planning import Layout, lay_out
-from workbench.composing.ranking import distinct, merits
+from workbench.composing.ranking import distinct, merits, unaided_context
 from workbench.composing.search import Candidates, LineSearch
 from workbench.composing.values import Outcome, Poem, Working
 from workbench.composing.wording import Taste, Wording
@@ -41,9 +42,12 @@ class Partials(NamedTuple):
     drafts: Tensor  # [P, L, W]
     rhymes: Tensor  # [P, rhymes] those still open
     scores: Tensor  # [P]
+    owners: Tensor  # [P, L] which poem it was in the search for each line
+    searches: dict[int, LineSearch]  # by row, so that the winners' lines can be replayed
 
     def pick(self, which: Tensor | slice) -> Partials:
-        return Partials(*(field[which] for field in self))
+        poems, drafts, rhymes, scores, owners = (field[which] for field in self[:-1])
+        return Partials(poems, drafts, rhymes, scores, owners, self.searches)
 
 
 class Composer:
@@ -90,10 +94,11 @@ class Composer:
         poem, plan, lexicon = layout.poem, layout.plan, self.lexicon(layout.poem)
         given, unwanted = lexicon.encode(poem.lines), lexicon.encode(unlike) if unlike else None
         random = torch.Generator().manual_seed(poem.settings.seed)
-        partials, known = self.beginning(poem, plan), None
+        partials, unaided = self.beginning(poem, plan), None
         open_rows = [row for row, line in enumerate(poem.lines) if BLANK in line]
         for row in range(min(open_rows, default=len(poem.lines)), stop or len(poem.lines)):
-            search = self.line_search(poem, plan, partials, row, known)
+            unaided = unaided_context(self.model.network, partials.poems, row, unaided)
+            search = partials.searches[row] = self.line_search(poem, plan, partials, row, unaided.recalled[:-1])
             owner = torch.arange(len(partials.poems), device=given.device)
             if row not in open_rows:
                 candidates = Candidates(owner, partials.poems[:, row], partials.poems[:, row], owner * 0.0)
@@ -107,12 +112,12 @@ class Composer:
                 best = promise.argsort(descending=True, stable=True)[: max(keep, self.effort.polished // share, 1)]
                 draft = Draft(*picked(draft, best))
                 candidates = distinct(search.polish(owner[best], draft, self.effort.beam, unwanted))
-            scores = partials.scores[candidates.owner] + merits(search, partials.poems, candidates)
+            scores = partials.scores[candidates.owner] + merits(search, unaided, candidates)
             wanted = self.effort.poems if row + 1 in open_rows else self.effort.before_given
             best = scores.argsort(descending=True, stable=True)[: max(wanted, keep * (row >= open_rows[-1]))]
-            known = search.context.recalled[candidates.owner[best]]
             partials = partials.pick(candidates.owner[best])._replace(scores=scores[best])
             partials.poems[:, row], partials.drafts[:, row] = candidates.lines[best], candidates.drafts[best]
+            partials.owners[:, row] = candidates.owner[best]
             partials = partials._replace(rhymes=narrowed(lexicon, poem, plan, partials, row))
         return partials.pick(slice(keep))
 
@@ -120,7 +125,8 @@ class Composer:
         lexicon = self.lexicon(poem)
         given, rhymes = lexicon.encode(poem.lines)[None], lexicon.rhyme_set(plan.rhymes)
         roomy = rhymes & (lexicon.in_rhyme.sum(1) >= ROOMY_RHYME)
-        return Partials(given, given.clone(), (roomy if roomy.any() else rhymes)[None], lexicon.tensor([0.0]))
+        rhymes, owners = (roomy if roomy.any() else rhymes)[None], given.new_zeros(given.shape[:2])
+        return Partials(given, given.clone(), rhymes, lexicon.tensor([0.0]), owners, {})
 
     def line_search(
         self, poem: Poem, plan: Plan, partials: Partials, row: int, known: Tensor | None = None
@@ -134,26 +140,19 @@ class Composer:
     ) -> Poem:
         """One of the completions as text, each written line with the draft that it really came from."""
         request, plan, lexicon = layout.poem, layout.plan, self.lexicon(layout.poem)
-        poem, partial, known = request, self.beginning(request, plan), None
+        poem = request
         for row, given in enumerate(request.lines):
             if BLANK in given:
+                search, owner = found.searches[row], int(found.owners[index, row])
                 draft, line = found.drafts[index, row], found.poems[index, row]
                 texts = lexicon.spell(draft.tolist(), given), lexicon.spell(line.tolist(), given)
-                search = self.line_search(request, plan, partial, row, known)
-                matrices, decisions = replay(search, draft, line)
-                known = search.context.recalled
-                names = [
-                    rhyme.rhyme
-                    for rhyme, is_open in zip(lexicon.rhymes, partial.rhymes[0].tolist(), strict=True)
-                    if is_open
-                ]
+                matrices, decisions = replay(search, owner, draft, line)
+                names = [reading.rhyme for reading in compress(lexicon.rhymes, search.rhymes[owner].tolist())]
                 rhymes = tuple(names) if plan.rhyming[row] and len(names) <= 3 else ()
                 working = Working(
                     *texts, poem.lines[:row], *matrices, decisions, rhymes, origin, poem.settings, self.model.identity
                 )
                 poem = poem.with_line(row, texts[1], working)
-                partial.poems[0, row] = line
-                partial = partial._replace(rhymes=narrowed(lexicon, request, plan, partial, row))
         return poem
 
 

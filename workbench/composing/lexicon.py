@@ -10,9 +10,10 @@ from workbench.network.cues import BLANK as BLANK_ID
 from workbench.network.vocabulary import UNKNOWN
 from workbench.network.weights import Model
 from workbench.prosody.books import Reading, common_readings, entry, rhymes_of
-from workbench.prosody.metre import BLANK, OBLIQUE
+from workbench.prosody.metre import BLANK, LEVEL, OBLIQUE
 
 COMMONEST = 5200  # rarer characters are read but never written: the model knows too little of them
+TONE_SETS = ("", LEVEL, OBLIQUE, LEVEL + OBLIQUE)  # in this order, a set's number has a bit for each tone
 
 
 class Lexicon:
@@ -21,7 +22,7 @@ class Lexicon:
         self.device = model.usage.words.device
         characters = self.vocabulary.characters
         self.rhymes = {rhyme: index for index, rhyme in enumerate(rhymes_of(book))}
-        tones = torch.zeros(2, 2, len(characters), dtype=torch.bool).numpy()
+        tone_sets = torch.zeros(2, len(characters), dtype=torch.long).numpy()
         in_rhyme = torch.zeros(len(self.rhymes), len(characters), dtype=torch.bool).numpy()
         two_toned = [False] * len(characters)
         self.shown = [character if traditional else simplify(character) for character in characters]
@@ -33,12 +34,14 @@ class Lexicon:
                 # A reading must be the one meant, and also one that the checker grants the form shown.
                 for reading in common_readings(book, character, at_end):
                     if reading in entry(book, written, at_end).usual and entry(book, written, at_end).verified:
-                        tones[int(at_end), int(reading.tone == OBLIQUE), index] = True
+                        tone_sets[int(at_end), index] |= TONE_SETS.index(reading.tone)
                         in_rhyme[self.rhymes[reading], index] |= at_end
-        self.tones = torch.from_numpy(tones).to(self.device)  # [inside or at the end, 平 or 仄, V]
+        self.tone_sets = torch.from_numpy(tone_sets).to(self.device)  # [inside or at the end, V]
+        # [inside or at the end, sets, V] the characters that have a tone of each set
+        self.admitted = self.tone_sets[:, None] & self.tensor(range(len(TONE_SETS)))[:, None] > 0
         self.in_rhyme = torch.from_numpy(in_rhyme).to(self.device)  # [rhymes, V]
         self.two_toned = self.tensor(two_toned)  # [V] the checker grants either tone at a line's end
-        self.writable = self.tones.any(1).all(0)
+        self.writable = self.tone_sets.all(0)
         # Characters that look alike in simplified script (發, 髮) count as one when repeats are sought.
         first: dict[str, int] = {}
         self.kin = self.tensor([first.setdefault(plain_form(c), i) for i, c in enumerate(characters)])

@@ -1,63 +1,72 @@
 """The 0/1 tone-and-rhyme mask of eq. 7, which also guards the polisher.
 
 It follows, for each candidate, which of the plan's tone patterns are still open, so a tone is allowed only
-while it has a lawful ending.
+while it has a lawful ending. Each set of open patterns is numbered, and a candidate's state is that number.
 """
+
+from functools import lru_cache
 
 import torch
 from torch import Tensor
 
-from workbench.composing.lexicon import Lexicon
-from workbench.prosody.metre import OBLIQUE
+from workbench.composing.lexicon import TONE_SETS, Lexicon
+from workbench.network.stepping import Column
 from workbench.prosody.plan import Plan
 
 UNLAWFUL = -1e4  # finite, so that a line can always be finished
 
 
+@lru_cache(maxsize=64)
+def _automaton(patterns: tuple[str, ...], device: torch.device) -> tuple[Tensor, Tensor]:
+    """[W, states] the set of tones open at each cell, and [W, states, sets] the state after a character there."""
+    columns = range(len(patterns[0]))
+    states = [frozenset(patterns)]
+    numbers = {states[0]: 0}
+    open_tones, following = [], []
+    for state in states:  # which grows as new ones are reached
+        left = [[frozenset(p for p in state if p[column] in tones) for tones in TONE_SETS] for column in columns]
+        for found in (found for choices in left for found in choices if found and found not in numbers):
+            numbers[found] = len(states)
+            states.append(found)
+        open_tones.append([bool(level) + 2 * bool(oblique) for _, level, oblique, _ in left])
+        following.append([[numbers[found or state] for found in choices] for choices in left])
+    return torch.tensor(open_tones, device=device).T, torch.tensor(following, device=device).transpose(0, 1)
+
+
 class Mask:
     def __init__(self, lexicon: Lexicon, plan: Plan, row: int, rhymes: Tensor) -> None:
         # rhymes: [P, rhymes] those still open to each poem
-        self._lexicon = lexicon
-        self._patterns = lexicon.tensor([[int(tone == OBLIQUE) for tone in p] for p in plan.patterns[row]])
-        self._last = self._patterns.shape[1] - 1
-        # What each set of open tones admits: none, 平, 仄, both.
-        self._in_tone = torch.stack([lexicon.tones[:, :0].any(1), *lexicon.tones.unbind(1), lexicon.tones.any(1)], 1)
+        self._open, self._following = _automaton(plan.patterns[row], lexicon.device)
+        at_end = lexicon.tensor([0] * (len(self._open) - 1) + [1])
+        self._tones = lexicon.tone_sets[at_end]  # [W, V]
         in_play = rhymes.any(0)
         endings = (rhymes[:, in_play].float() @ lexicon.in_rhyme[in_play].float() > 0) | (not plan.rhyming[row])
         if row == 0 and not plan.rhyming[row]:
             endings &= ~lexicon.two_toned  # or line 1 could be read as rhyming, which is another scheme
-        self._inside = ~self._in_tone[0] * UNLAWFUL
-        self._at_end = ~(self._in_tone[1] & endings[:, None]).flatten(0, 1) * UNLAWFUL
+        # A row for each set of open tones: first inside a line, then at the end of each poem's.
+        inside, last = lexicon.admitted
+        self._barred = ~torch.cat([inside, (last & endings[:, None]).flatten(0, 1)]) * UNLAWFUL
+        first_rows = at_end[:, None] * torch.arange(1, len(rhymes) + 1, device=lexicon.device) * len(TONE_SETS)
+        self._rows = first_rows[:, :, None] + self._open[:, None]  # [W, P, states]
 
     def begin(self, count: int) -> Tensor:
-        """[B, patterns] all open."""
-        return torch.ones(count, len(self._patterns), dtype=torch.bool, device=self._patterns.device)
+        """[B] states with every pattern open."""
+        return self._open.new_zeros(count)
 
-    def open_tones(self, patterns: Tensor, column: int) -> Tensor:
-        """[B, 2] whether 平 and 仄 may come next."""
-        oblique = self._patterns[:, column].bool()
-        return torch.stack([(patterns & ~oblique).any(1), (patterns & oblique).any(1)], 1)
+    def open_tones(self, states: Tensor, column: Column) -> Tensor:
+        """[B] which of `TONE_SETS` may come next."""
+        return self._open[column, states]
 
-    def in_tone(self, patterns: Tensor, column: int) -> Tensor:
-        """[B, V]"""
-        return self._in_tone[int(column == self._last), self._tone_set(patterns, column)]
+    def in_tone(self, states: Tensor, column: Column, characters: Tensor) -> Tensor:
+        return self.open_tones(states, column) & self._tones[column, characters] > 0
 
-    def barred(self, patterns: Tensor, owner: Tensor, column: int) -> Tensor:
+    def barred(self, states: Tensor, owner: Tensor, column: Column) -> Tensor:
         """[B, V] to add to scores: nothing where tone and rhyme allow a character."""
-        tones = self._tone_set(patterns, column)
-        if column < self._last:
-            return self._inside.index_select(0, tones)
-        return self._at_end.index_select(0, owner * 4 + tones)
+        return self._barred.index_select(0, self._rows[column, owner, states])
 
-    def after(self, patterns: Tensor, column: int, characters: Tensor) -> Tensor:
-        """The patterns left once a blank is filled. A polyphone keeps both of its tones open.
+    def after(self, states: Tensor, column: int, characters: Tensor) -> Tensor:
+        """The states once a blank is filled. A polyphone keeps both of its tones open.
 
-        A character that fits none, as in a StoA draft, is passed over.
+        A character that fits no pattern, as in a StoA draft, is passed over.
         """
-        tones = self._lexicon.tones[int(column == self._last)]
-        left = patterns & tones[:, characters][self._patterns[:, column]].T
-        return torch.where(left.any(1, keepdim=True), left, patterns)
-
-    def _tone_set(self, patterns: Tensor, column: int) -> Tensor:
-        tones = self.open_tones(patterns, column)
-        return tones[:, 0] + 2 * tones[:, 1]
+        return self._following[column, states, self._tones[column].index_select(0, characters)]

@@ -6,6 +6,8 @@ from torch import Tensor
 from workbench.composing.lexicon import readable
 from workbench.composing.search import Candidates, LineSearch, context_of
 from workbench.corpus.originality import is_copied
+from workbench.network.model import Network
+from workbench.network.stepping import Context
 from workbench.network.vocabulary import UNKNOWN
 
 COPIED = -500.0
@@ -20,18 +22,23 @@ def distinct(candidates: Candidates) -> Candidates:
     return Candidates(*(field[list(first.values())] for field in candidates))
 
 
-def merits(search: LineSearch, poems: Tensor, candidates: Candidates) -> Tensor:
+def unaided_context(network: Network, poems: Tensor, row: int, earlier: Context | None) -> Context:
+    """In which `merits` judges lines: the poems without hints and, last, a stranger. It reuses an `earlier` one."""
+    judged = torch.cat([readable(poems), _stranger(poems[:1])])
+    return context_of(network, judged, row, known=earlier.known_of(judged) if earlier else None)
+
+
+def merits(search: LineSearch, unaided: Context, candidates: Candidates) -> Tensor:
     """[B] how likely each line is after this poem's lines, and how much likelier than after any others."""
     owner, lines, row = candidates.owner, candidates.lines, search.context.row
     wording = search.wording
     contrast = wording.taste.contrast * min(search.boldness, 0.5 + search.boldness / 2)
-    both = context_of(search.network, torch.cat([poems, _stranger(poems[:1])]), row)
     if row and contrast:
-        strangers = torch.full_like(owner, len(poems))
-        own, other = both.likelihood(torch.cat([owner, strangers]), lines.repeat(2, 1)).chunk(2)
+        strangers = torch.full_like(owner, len(search.rhymes))
+        own, other = unaided.likelihood(torch.cat([owner, strangers]), lines.repeat(2, 1)).chunk(2)
         score = (own - contrast * other).sum(1)
     else:
-        score = both.likelihood(owner, lines).sum(1) * (1 - contrast)
+        score = unaided.likelihood(owner, lines).sum(1) * (1 - contrast)
     columns = torch.arange(search.width, device=lines.device)
     score += search.bonus[columns, owner[:, None], lines].sum(1)
     score += search.boldness * wording.for_phrases(lines) + wording.for_words(lines)

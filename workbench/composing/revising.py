@@ -82,7 +82,7 @@ def observe(composer: Composer, poem: Poem) -> Poem:
             unaided = composer.in_script_of(poem, poem.with_line(row, BLANK * poem.width))
             search = composer.line_search(unaided, plan, composer.beginning(unaided, plan), row)
             ids = composer.lexicon(poem).encode(poem.lines)[row]
-            matrices, nothing = replay(search, ids, ids)[0], (None,) * poem.width
+            matrices, nothing = replay(search, 0, ids, ids)[0], (None,) * poem.width
             identity = composer.model.identity
             working = Working(line, line, poem.lines[:row], *matrices, nothing, (), "observed", poem.settings, identity)
             observed = observed.with_line(row, line, working)

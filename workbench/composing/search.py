@@ -1,6 +1,7 @@
 """Drafts and polishes one line, for several partial poems at once."""
 
 import math
+from functools import cache
 from typing import NamedTuple
 
 import torch
@@ -14,7 +15,7 @@ from workbench.composing.wording import Wording
 from workbench.network.choosing import extend, sample
 from workbench.network.cues import BLANK, cues_for
 from workbench.network.model import Network
-from workbench.network.stepping import Context, Draft, Step, Study, Writing
+from workbench.network.stepping import Column, Context, Draft, Step, Study, Writing
 from workbench.network.vocabulary import Style
 from workbench.prosody.parallelism import PARALLEL_LINES
 from workbench.prosody.plan import Plan
@@ -31,6 +32,23 @@ class Candidates(NamedTuple):
     lines: Tensor  # [B, W]
     drafts: Tensor  # [B, W]
     penalty: Tensor  # [B] zero, unless a rule had to be broken
+
+
+class _Cells(NamedTuple):
+    """[W, ...] how the cells of a line stand to each column."""
+
+    own: Tensor  # [W, 1]
+    last: Tensor  # [W, 1]
+    earlier: Tensor  # [W, W]
+    previous: Tensor  # [W, W]
+    sure_enough: Tensor  # [W, W] to repeat that cell's character
+
+
+@cache
+def _cells_of(width: int, device: torch.device) -> _Cells:
+    own = torch.arange(width, device=device)[:, None]
+    back = own - own.T
+    return _Cells(own, own == width - 1, back > 0, back == 1, torch.where(back == 1, DOUBLED, ECHOED))
 
 
 def context_of(
@@ -67,16 +85,17 @@ class LineSearch:
         self.boldness = 2 * settings.variety  # how far taste may pull away from the likeliest wording
         self.reluctance = 5.0 * settings.polish  # how far the log-odds of keeping a draft's character are lowered
         self.context = context_of(network, poems, row, given, known=known)
-        self.mask = Mask(lexicon, plan, row, rhymes)
+        self.rhymes, self.mask = rhymes, Mask(lexicon, plan, row, rhymes)
         self.given, self.width = given[row], given.shape[1]
         self.free: list[bool] = (self.given == BLANK).tolist()
         used = torch.zeros(len(poems), len(lexicon.kin), dtype=torch.bool, device=poems.device)
-        used = used.scatter(1, lexicon.kin[poems.flatten(1)], True)[:, lexicon.kin]
+        used = used.scatter(1, lexicon.kin[poems.flatten(1)], True).gather(1, lexicon.kin.expand_as(used))
         self.forbidden = used * REPEATED + ~lexicon.writable * UNWRITABLE  # [P, V]
         self.bonus = wording.for_poems(poems, given, self.boldness).expand(self.width, -1, -1)  # [W, P, V]
         if len(given) == 8 and row | 1 in PARALLEL_LINES:
             self.bonus = self.bonus + wording.facing(poems[:, row ^ 1].T)
-        self._leaning = self.bonus + self.forbidden
+        self._leaning = (self.bonus + self.forbidden).flatten(0, 1)
+        self._cells = _cells_of(self.width, poems.device)
 
     def begin(self, owner: Tensor) -> Writing:
         return self.context.begin(owner, self.given.repeat(len(owner), 1))
@@ -97,9 +116,9 @@ class LineSearch:
                 if self.masks_drafts:
                     scores += self.mask.barred(patterns, writing.owner, column)
                 characters = sample(scores, torch.rand(len(rows), generator=random), rows)
-                totals += scores[rows, characters] * self.temperature
+                totals.add_(scores[rows, characters], alpha=self.temperature)
                 writing, parents, rows = writing.branch(rows, column, characters)
-                patterns = self.mask.after(patterns[parents], column, writing.lines[:, column])
+                patterns = self.mask.after(patterns.index_select(0, parents), column, writing.lines[:, column])
             elif any(self.free[:column]):
                 totals += self.logits(step, column).log_softmax(-1)[rows, self.given[column]]
         return writing.owner[rows], Draft(writing.lines[rows], torch.cat(states, 1)), totals
@@ -127,7 +146,7 @@ class LineSearch:
             writing = step.writing
             if free:
                 if study:
-                    logits = self.context.logits(self.network.polisher, writing, step.features, column)[:, 0]
+                    logits = self.context.logits(self.network.polisher, writing, step.features, column)
                     scores = self.polish_scores(writing, step.features[:, 0], logits, study, column)[1]
                 else:
                     scores = self.draft_scores(writing, self.logits(step, column), column)
@@ -136,9 +155,12 @@ class LineSearch:
                 if unwanted is not None and not any(self.free[column + 1 :]):
                     scores += REPEATED * self._completing(writing.lines, column, unwanted)
                 totals, parents, characters = extend(totals, scores, beam)
-                writing, study = writing.pick(parents), study.pick(parents) if study else None
+                writing = writing.pick(parents)
+                # A beam stays with its draft, so once the beams are full their drafts are in place.
+                if study and study.lines.shape != writing.lines.shape:
+                    study = study.pick(parents)
                 writing.lines[:, column] = characters
-                patterns = self.mask.after(patterns[parents], column, characters)
+                patterns = self.mask.after(patterns.index_select(0, parents), column, characters)
         totals = totals.flatten()
         return Candidates(writing.owner, writing.lines, (study or writing).lines, totals * (totals < REPEATED / 2))
 
@@ -150,39 +172,38 @@ class LineSearch:
 
     def logits(self, step: Step, column: int) -> Tensor:
         """[B, V] the drafter's."""
-        return self.context.logits(self.network.drafter, step.writing, step.features, column)[:, 0]
+        return self.context.logits(self.network.drafter, step.writing, step.features, column)
 
-    def draft_scores(self, writing: Writing, logits: Tensor, column: int) -> Tensor:
+    def draft_scores(self, writing: Writing, logits: Tensor, column: Column) -> Tensor:
         """[B, V] what the drafter samples from, before any mask."""
         likelihood = logits.log_softmax(-1)
-        sureness = likelihood.gather(1, writing.lines[:, :column])
-        return self.leaning(writing, column, sureness).add_(likelihood).div_(self.temperature)
+        sureness = likelihood.gather(1, writing.lines)
+        return self.leaning(writing, column, sureness).add_(likelihood).mul_(1 / self.temperature)
 
     def polish_scores(
-        self, writing: Writing, features: Tensor, logits: Tensor, study: Study, column: int
+        self, writing: Writing, features: Tensor, logits: Tensor, study: Study, column: Column
     ) -> tuple[Tensor, Tensor, Tensor]:
         """[B, V] the polisher's scores before and after StoA's gate, and [B] its log-odds of keeping."""
-        polisher, drafted = self.network.polisher, study.lines[:, column]
-        odds = polisher.keep_odds(features, self.network.encoder.embed(drafted)) - self.reluctance
-        likelihood = polisher.choose(logits, odds, drafted)
+        polisher, lines = self.network.polisher, writing.lines
+        drafted = study.lines.take_along_dim(self._cells.own[column].view(-1, 1), 1)
+        odds = polisher.keep_odds(features, self.network.encoder.embed(drafted[:, 0])) - self.reluctance
+        likelihood = polisher.choose(logits, odds, drafted[:, 0])
         # Keeping is no sign of a deliberate repeat, unless the draft itself had made it.
-        earlier = writing.lines[:, :column]
-        replacing = likelihood.gather(1, earlier) - F.logsigmoid(-odds)[:, None]
-        keeping = torch.where(study.lines[:, :column] == earlier, 0.0, -torch.inf)
-        leaning = self.leaning(writing, column, torch.where(earlier == drafted[:, None], keeping, replacing))
-        plain = leaning + likelihood
+        replacing = likelihood.gather(1, lines) - F.logsigmoid(-odds).unsqueeze(1)
+        keeping = torch.where(study.lines == lines, 0.0, -torch.inf)
+        leaning = self.leaning(writing, column, torch.where(lines == drafted, keeping, replacing))
         if not self.gates:
-            return plain, plain, odds
-        return plain, leaning.add_(polisher.gated(likelihood, features, column == self.width - 1)), odds
+            return leaning.add_(likelihood), leaning, odds
+        plain = leaning + likelihood
+        return plain, leaning.add_(polisher.gated(likelihood, features, self._cells.last[column])), odds
 
-    def leaning(self, writing: Writing, column: int, sureness: Tensor) -> Tensor:
+    def leaning(self, writing: Writing, column: Column, sureness: Tensor) -> Tensor:
         """[B, V] to add to log-probabilities: taste, with repeats and unwritable characters struck out."""
-        # sureness: [B, column] the log-probability of repeating each of the line's characters
-        leaning = self._leaning[column].index_select(0, writing.owner)
-        if column:
-            earlier = writing.lines[:, :column]
-            leaning.add_(self.wording.after(earlier[:, -1]), alpha=self.boldness)
-            accidental = sureness < self.lexicon.tensor([ECHOED] * (column - 1) + [DOUBLED])
-            third_time = (earlier[:, :, None] == earlier[:, None]).sum(-1) > 1
-            leaning.scatter_add_(1, earlier, (accidental | third_time) * REPEATED)
-        return leaning
+        # sureness: [B, W] the log-probability of repeating each of the line's characters
+        cells, lines = self._cells, writing.lines
+        leaning = self._leaning.index_select(0, writing.owner + column * self.forbidden.shape[0])
+        followers, phrases = self.wording.after((lines * cells.previous[column]).sum(1))
+        earlier = lines * cells.earlier[column]  # and blanks, which are unwritable as it is
+        third_time = (earlier.unsqueeze(2) == earlier.unsqueeze(1)).sum(-1) > 1
+        repeats = ((sureness < cells.sure_enough[column]) | third_time) * REPEATED
+        return leaning.scatter_add_(1, followers, phrases * self.boldness).scatter_add_(1, earlier, repeats)

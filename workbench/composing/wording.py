@@ -5,8 +5,10 @@ from its own habits, clashing seasons and words that no poet has used.
 """
 
 import tomllib
+from collections import defaultdict
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -47,20 +49,19 @@ class Wording:
         habits = self._usage.character_habits
         self._characters = torch.where(particles, habits.clamp(min=0) + taste.particle, habits)
         habitual = self._usage.word_habits > 0
-        penalties = dict(
-            zip(self._usage.words[habitual].tolist(), self._usage.word_habits[habitual].tolist(), strict=True)
-        )
+        penalties: defaultdict[int, defaultdict[int, float]] = defaultdict(lambda: defaultdict(float))
+        habits_of_words = self._usage.words[habitual].tolist(), self._usage.word_habits[habitual].tolist()
+        for code, penalty in zip(*habits_of_words, strict=True):
+            penalties[code // self._size][code % self._size] += penalty
         for phrase in lists["empty_turns"].split():
             first, second = model.vocabulary.encode(standardise(phrase, simplified=True))
-            code = first * self._size + second
-            penalties[code] = penalties.get(code, 0) + taste.empty_turn
-        # Only some characters begin such a phrase, so only they have a row; row 0 is for all others.
-        codes = torch.tensor(list(penalties), device=device)
-        firsts, rows = (codes // self._size).unique(return_inverse=True)
-        self._phrase_row = torch.zeros(self._size, dtype=torch.long, device=device)
-        self._phrase_row[firsts] = torch.arange(1, len(firsts) + 1, device=device)
-        self._phrases = torch.zeros(len(firsts) + 1, self._size, device=device)
-        self._phrases[rows + 1, codes % self._size] = -torch.tensor(list(penalties.values()), device=device)
+            penalties[first][second] += taste.empty_turn
+        # [V, N] the few characters that are penalised after each one, padded with blanks at no cost.
+        shape = self._size, max(map(len, penalties.values()))
+        followers, costs = np.zeros(shape, np.int64), np.zeros(shape, np.float32)
+        for first, seconds in penalties.items():
+            followers[first, : len(seconds)], costs[first, : len(seconds)] = list(seconds), list(seconds.values())
+        self._followers, self._phrases = torch.from_numpy(followers).to(device), -torch.from_numpy(costs).to(device)
         vectors = [counterpart_vector(character) for character in characters]
         none = (0,) * max(map(len, vectors))
         self._counterparts = torch.tensor([vector or none for vector in vectors], device=device) / SCALE
@@ -77,9 +78,9 @@ class Wording:
             bonus = bonus - self.taste.clash * clashing
         return bonus
 
-    def after(self, previous: Tensor) -> Tensor:
-        """[B, V] for each character that might follow `previous`."""
-        return self._phrases.index_select(0, self._phrase_row[previous])
+    def after(self, previous: Tensor) -> tuple[Tensor, Tensor]:
+        """[B, N] characters that would make a poor phrase after `previous`, and what each would score."""
+        return self._followers.index_select(0, previous), self._phrases.index_select(0, previous)
 
     def facing(self, partner: Tensor) -> Tensor:
         """[..., V] for answering the characters of a parallel line."""
@@ -87,7 +88,8 @@ class Wording:
 
     def for_phrases(self, lines: Tensor) -> Tensor:
         """[B] the sum of `after` over lines [B, W]."""
-        return self._phrases[self._phrase_row[lines[:, :-1]], lines[:, 1:]].sum(1)
+        followers, scores = self.after(lines[:, :-1].flatten())
+        return (scores * (followers == lines[:, 1:].reshape(-1, 1))).view(len(lines), -1).sum(1)
 
     def for_words(self, lines: Tensor) -> Tensor:
         """[B] against the words and endings of lines [B, W] that no poet has used, and against echoes."""

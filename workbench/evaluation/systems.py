@@ -19,7 +19,7 @@ from workbench.corpus.poems import shipped_poems
 from workbench.evaluation.held_out import Lines
 from workbench.evaluation.planner import Planner
 from workbench.evaluation.smt import Codes, Translator
-from workbench.network.stepping import Writing
+from workbench.network.stepping import Column, Writing
 from workbench.prosody.metre import BLANK
 from workbench.training.dataset import FORMS
 
@@ -58,7 +58,7 @@ class BareSearch(LineSearch):
         super().__init__(*parts, lexicon.encode(poem.lines), partial.poems, partial.rhymes, row)
         self.temperature = 1.0
 
-    def leaning(self, writing: Writing, column: int, sureness: Tensor) -> Tensor:
+    def leaning(self, writing: Writing, column: Column, sureness: Tensor) -> Tensor:
         return (~self.lexicon.writable * UNWRITABLE).repeat(len(writing.owner), 1)
 
 

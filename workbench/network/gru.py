@@ -46,7 +46,7 @@ class GRU(nn.Module):
         states = [_advance(first, start.spread(self.recurrent(start.states)), state)[0]]
         for step in rest:
             states.append(_advance(step, self.recurrent(states[-1]), states[-1])[0])
-        return torch.stack(states, 1) if rest else states[0][:, None]
+        return torch.stack(states, 1) if rest else states[0].unsqueeze(1)
 
 
 def tanh_(values: Tensor) -> Tensor:
@@ -58,11 +58,13 @@ def tanh_(values: Tensor) -> Tensor:
 
 def _advance(inputs: Tensor, recurrent: Tensor, state: Tensor) -> tuple[Tensor, tuple[Tensor, Tensor, Tensor]]:
     """The next state, and what its gradient needs."""
-    hidden = state.shape[1]
-    gates = torch.add(inputs[:, : 2 * hidden], recurrent[:, : 2 * hidden]).sigmoid_()
-    recalled = recurrent[:, 2 * hidden :]
-    new = tanh_(torch.addcmul(inputs[:, 2 * hidden :], gates[:, :hidden], recalled))
-    return torch.lerp(new, state, gates[:, hidden:]), (gates, recalled, new)
+    sizes = 2 * state.shape[1], state.shape[1]
+    gate_inputs, proposed = inputs.split_with_sizes(sizes, 1)
+    gate_recurrent, recalled = recurrent.split_with_sizes(sizes, 1)
+    gates = torch.add(gate_inputs, gate_recurrent).sigmoid_()
+    reset, update = gates.chunk(2, 1)
+    new = tanh_(torch.addcmul(proposed, reset, recalled))
+    return torch.lerp(new, state, update), (gates, recalled, new)
 
 
 class _Recurrence(torch.autograd.Function):

@@ -33,8 +33,11 @@ class Config:
 
 
 class Memory(NamedTuple):
-    keys: Tensor  # [B or 1, S, attention]
-    values: Tensor  # [B or 1, S, heads, context / heads]
+    keys: Tensor  # [B or 1, 1, S, attention]
+    values: Tensor  # [B or 1, heads, S, context / heads]
+
+    def until(self, cell: int) -> Memory:
+        return Memory(self.keys[:, :, :cell], self.values[:, :, :cell])
 
 
 class Attention(nn.Module):
@@ -51,28 +54,41 @@ class Attention(nn.Module):
 
     def remember(self, states: Tensor) -> Memory:
         keys, values = self.project(states).split([self.config.attention, self.config.context], -1)
-        return Memory(keys, values.unflatten(-1, (self.config.heads, -1)))
+        by_head = values.unflatten(-1, (self.config.heads, -1)).transpose(1, 2)
+        return Memory(keys[:, None].contiguous(), by_head.contiguous())
 
-    def forward(self, states: Tensor, place: Tensor, memories: list[Memory]) -> tuple[Tensor, list[Tensor]]:
-        # states: [B, L, T, hidden]; place: [L, T]; a memory a line -> [B, L, T, hidden], [B, T, S] a line
-        contexts, weights = [], []
-        for query, at, (keys, values) in zip(self.query(states).unbind(1), place, memories, strict=True):
-            _, column, width = locate(at[:, None])
-            cell = torch.arange(keys.shape[1], device=at.device)
-            lines_back = (len(cell) - 1 - cell) // width
-            bias = self.offset((2 * lines_back + 1) * MAX_WIDTH + column - cell % width)
-            scores = self.score(tanh_(query[:, :, None] + keys[:, None])) + bias
-            weight = scores.permute(0, 3, 1, 2).softmax(-1)
-            contexts.append((weight @ values.transpose(1, 2)).transpose(1, 2).flatten(2))
-            weights.append(weight.detach().mean(1))
-        return self.merge(torch.stack(contexts, 1)), weights
+    def offsets(self, place: Tensor, cells: int) -> Tensor:
+        """[T, S, heads] the bias from each place [T] of a line to the `cells` that are remembered."""
+        _, column, width = locate(place[:, None])
+        cell = torch.arange(cells, device=place.device)
+        lines_back = (cells - 1 - cell) // width
+        return F.embedding((2 * lines_back + 1) * MAX_WIDTH + column - cell % width, self.offset.weight)
+
+    def forward(self, states: Tensor, memory: Memory, offsets: Tensor) -> tuple[Tensor, Tensor]:
+        # states: [B, T, hidden] of one line -> [B, T, hidden], and the weights [B, heads, T, S]
+        context, weights = self._attend(self.query(states), memory, offsets)
+        return self.merge(context), weights
+
+    def for_poems(self, states: Tensor, place: Tensor, memories: list[Memory]) -> Tensor:
+        # states: [B, L, T, hidden]; place: [L, T]; a memory a line -> [B, L, T, hidden]
+        contexts = [
+            self._attend(query, memory, self.offsets(at, memory.keys.shape[2]))[0]
+            for query, at, memory in zip(self.query(states).unbind(1), place, memories, strict=True)
+        ]
+        merged: Tensor = self.merge(torch.stack(contexts, 1))
+        return merged
+
+    def _attend(self, query: Tensor, memory: Memory, offsets: Tensor) -> tuple[Tensor, Tensor]:
+        scores = self.score(tanh_(query.unsqueeze(2) + memory.keys)) + offsets
+        weights = scores.permute(0, 3, 1, 2).softmax(-1)
+        return (weights @ memory.values).transpose(1, 2).flatten(2), weights
 
 
 class Characters(nn.Embedding):
     """The embeddings, which are also the output layer."""
 
-    def scores(self, features: Tensor) -> Tensor:
-        return F.linear(features, self.weight)
+    def scores(self, features: Tensor, bias: Tensor) -> Tensor:
+        return F.linear(features, self.weight, bias)
 
 
 class Encoder(nn.Module):
@@ -94,19 +110,26 @@ class Encoder(nn.Module):
         # Small rows suit the output layer; inputs want unit scale.
         return F.embedding(characters, self.character.weight) * 12
 
-    def embed_pair(self, layer: nn.Module, first: Tensor, second: Tensor) -> Tensor:
-        """What a linear `layer` makes of two characters' embeddings, side by side."""
-        mapped: Tensor = layer(self.embed(torch.stack([first, second], -1)).flatten(-2))
-        return mapped
+    def embed_first(self, layer: nn.Linear, characters: Tensor) -> Tensor:
+        """What a `layer` that reads pairs of characters makes of the first of each."""
+        return F.linear(self.embed(characters), layer.weight.chunk(2, 1)[0])
 
-    def project(self, cues: Cues) -> Tensor:
-        # -> [L * T, B, 3 * hidden] for the onward GRU
-        inputs = self.embed(cues.previous) + self.place(cues.place[:1]) + self.style(cues.style[:, :1, :1])
-        return self.onward.project(inputs.flatten(1, 2))
+    def embed_second(self, layer: nn.Linear, characters: Tensor) -> Tensor:
+        return F.linear(self.embed(characters), layer.weight.chunk(2, 1)[1])
+
+    def setting(self, cues: Cues) -> Tensor:
+        """[B, L, T, ...] each cell's place and style, as `project` takes them."""
+        setting: Tensor = self.place(cues.place[:1]) + self.style(cues.style[:, :1, :1])
+        return setting
+
+    def project(self, previous: Tensor, setting: Tensor) -> Tensor:
+        # previous: [B, T] -> [T, B, 3 * hidden] for the onward GRU
+        return self.onward.project(self.embed(previous) + setting)
 
     def forward(self, cues: Cues, start: Start | None = None) -> Tensor:
         # -> [B, L, T, hidden]: the state before each character
-        return torch.unflatten(self.onward.recur(self.project(cues), start), 1, cues.place.shape[1:])
+        projected = self.project(cues.previous.flatten(1), self.setting(cues).flatten(1, 2))
+        return torch.unflatten(self.onward.recur(projected, start), 1, cues.place.shape[1:])
 
     def recall(self, onward: Tensor, lines: Tensor) -> Tensor:
         """[B, S, hidden + backward] for finished `lines` [B, L, W], from `onward` run at least a step further."""
@@ -131,27 +154,30 @@ class Decoder(nn.Module):
         self.bias = nn.Parameter(torch.zeros(config.vocabulary))
         self.echo = nn.Linear(config.embedding, MAX_WIDTH + 2)
 
-    def read(self, encoder: Encoder, cues: Cues, onward: Tensor, memories: list[Memory]) -> tuple[Tensor, list[Tensor]]:
-        # -> the GRU's inputs [B, L, T, hidden], and the attention to earlier lines
-        inputs = onward + encoder.embed_pair(self.neighbours, cues.previous, cues.above)
+    def cued(self, encoder: Encoder, cues: Cues) -> Tensor:
+        """[B, L, T, hidden] the part of each cell's input that is known before its line is begun."""
+        inputs = encoder.embed_second(self.neighbours, cues.above)
         if inputs.is_cuda or cues.reach.any():  # asking would stall a GPU
-            aims = encoder.embed_pair(self.goal, cues.goal, cues.after_goal) + self.reach(cues.reach).to(inputs.dtype)
+            goals = encoder.embed(torch.stack([cues.goal, cues.after_goal], -1)).flatten(-2)
+            aims = self.goal(goals) + self.reach(cues.reach).to(inputs.dtype)
             inputs = inputs + aims * (cues.reach > 0)[..., None]
-        context, weights = self.attention(inputs, cues.place[0], memories)
-        return inputs + context, weights
+        return inputs
+
+    def read(self, encoder: Encoder, onward: Tensor, previous: Tensor, cued: Tensor) -> Tensor:
+        """[..., hidden] each cell's input, before attention."""
+        return onward + cued + encoder.embed_first(self.neighbours, previous)
 
     def forward(self, inputs: Tensor, start: Start | None = None) -> tuple[Tensor, Tensor]:
-        # inputs: [B, L, T, hidden] -> features [B, L, T, embedding], states [B, L, T, hidden]
-        states = self.gru(inputs.flatten(0, 1), start).unflatten(0, inputs.shape[:2])
+        # inputs: [lines, T, hidden] -> features [lines, T, embedding], states [lines, T, hidden]
+        states = self.gru(inputs, start)
         mixed = self.norm(inputs + states)
         return self.output(torch.cat([mixed, F.gelu(self.expand(mixed))], -1)), states
 
     def echoed(self, scores: Tensor, features: Tensor, written: Tensor, gaps: Tensor) -> Tensor:
         """Adds a learnt bonus or penalty to the scores of the characters already written."""
-        # scores: [B * N, C]; features: [B, N, embedding]; written: [B, S] columns of scores; gaps: [N, S] -> [B, N, C]
-        echoes = F.pad(self.echo(features), (1, 0)).gather(-1, gaps.expand(len(features), -1, -1))
-        scores.scatter_add_(-1, written[:, None].expand_as(echoes).flatten(0, 1), echoes.flatten(0, 1))
-        return torch.unflatten(scores, 0, features.shape[:2])
+        # scores: [B * N, C]; features: [B, N, embedding]; written: [B, S] columns of scores; gaps: [N, S] -> [B * N, C]
+        echoes = F.pad(self.echo(features), (1, 0)).gather(-1, gaps.expand(features.shape[0], -1, -1))
+        return scores.scatter_add_(-1, written.unsqueeze(1).expand_as(echoes).flatten(0, 1), echoes.flatten(0, 1))
 
 
 class Polisher(Decoder):
@@ -177,11 +203,6 @@ class Polisher(Decoder):
         pairs = self.draft_pair(torch.cat([draft, F.pad(draft, (0, 0, -1, 1))], -1))
         return pairs, self.draft_attention.remember(torch.cat([states, draft.to(states.dtype)], -1))
 
-    def consult(self, inputs: Tensor, place: Tensor, pairs: Tensor, draft: Memory) -> tuple[Tensor, Tensor]:
-        # Adds the draft to the inputs that `read` gave; also returns the attention to the draft.
-        context, (weights,) = self.draft_attention(inputs + pairs, place, [draft])
-        return inputs + pairs + context, weights
-
     def keep_odds(self, features: Tensor, draft: Tensor) -> Tensor:
         # features, draft: [..., embedding] -> [...] log-odds of keeping the draft's character
         odds: Tensor = self.switch(torch.cat([features, draft, features * draft], -1))
@@ -192,18 +213,18 @@ class Polisher(Decoder):
         # logits: [..., V]; odds, draft: [...]
         if not self.anchored:
             return logits.log_softmax(-1)
-        odds, draft = odds[..., None], draft[..., None]
+        odds, draft = odds.unsqueeze(-1), draft.unsqueeze(-1)
         others = logits.scatter(-1, draft, -torch.inf).log_softmax(-1)
         return others.add_(F.logsigmoid(-odds)).scatter_(-1, draft, F.logsigmoid(odds))
 
-    def gated(self, log_probabilities: Tensor, features: Tensor, line_end: bool) -> Tensor:
+    def gated(self, log_probabilities: Tensor, features: Tensor, line_end: Tensor) -> Tensor:
         """The vocabulary's distribution times the gate's, for each character's class."""
-        # log_probabilities: [B, V]; features: [B, embedding]
+        # log_probabilities: [B, V]; features: [B, embedding]; line_end: [B or 1, 1]
         tones, rhymes = self.gate(features)
-        factor = torch.cat([tones, tones.amax(1, keepdim=True)], 1).gather(1, self.tone_class.expand(len(tones), -1))
-        if line_end:
-            factor += rhymes.gather(1, self.rhyme_class.expand(len(rhymes), -1))
-        return factor.add_(log_probabilities).log_softmax(-1)
+        tones = torch.cat([tones, tones.amax(1, keepdim=True)], 1)
+        factors = (tones.unsqueeze(2) + (rhymes * line_end).unsqueeze(1)).flatten(1)
+        classes = torch.add(self.rhyme_class, self.tone_class, alpha=RHYME_CLASSES)
+        return factors.gather(1, classes.expand_as(log_probabilities)).add_(log_probabilities).log_softmax(-1)
 
     def gate(self, features: Tensor) -> tuple[Tensor, Tensor]:
         """StoA's gate (section 3.5): log-probabilities of the tone classes and of the rhyme classes."""

@@ -1,5 +1,6 @@
-"""The fast path on x86 processors: the same network, with its large matrices in 8-bit integers or tables."""
+"""The fast path on x86 processors: the same network, with its matrices in 8-bit integers or tables."""
 
+import sys
 import warnings
 from collections.abc import Iterable
 
@@ -7,10 +8,9 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from workbench.network.cores import CORES
 from workbench.network.cues import Cues
 from workbench.network.model import Characters, Encoder, Network
-
-WORTHWHILE = 50_000  # a smaller matrix gains less than converting its input costs
 
 
 class Int8Linear(nn.Module):
@@ -29,12 +29,12 @@ class Int8Linear(nn.Module):
 
 
 class Int8Characters(Characters):
-    def __init__(self, weight: Tensor) -> None:
+    def __init__(self, weight: Tensor, biases: Iterable[Tensor]) -> None:
         super().__init__(len(weight), weight.shape[1], _weight=weight, _freeze=True)
-        self._output = Int8Linear(weight, None)
+        self._outputs = {bias: Int8Linear(weight, bias) for bias in biases}
 
-    def scores(self, features: Tensor) -> Tensor:
-        return self._output.forward(features)
+    def scores(self, features: Tensor, bias: Tensor) -> Tensor:
+        return self._outputs[bias].forward(features)
 
 
 class TabulatedEncoder(Encoder):
@@ -47,20 +47,20 @@ class TabulatedEncoder(Encoder):
         self._previous = self._tabulate(layer.weight)
         self._place = F.linear(self.place.weight, layer.weight, layer.bias)
         self._style = F.linear(self.style.weight, layer.weight)
-        self._pairs: dict[nn.Module, list[Tensor]] = {
-            pair: [self._tabulate(half) for half in pair.weight.chunk(2, 1)] for pair in pair_layers
-        }
+        self._firsts = {pair: self._tabulate(pair.weight.chunk(2, 1)[0]) for pair in pair_layers}
+        self._seconds = {pair: Int8Linear(pair.weight.chunk(2, 1)[1], None) for pair in self._firsts}
 
-    def embed_pair(self, layer: nn.Module, first: Tensor, second: Tensor) -> Tensor:
-        if layer not in self._pairs:
-            return super().embed_pair(layer, first, second)
-        firsts, seconds = self._pairs[layer]
-        return F.embedding(first, firsts).add_(F.embedding(second, seconds)).float()
+    def embed_first(self, layer: nn.Linear, characters: Tensor) -> Tensor:
+        return torch.embedding(self._firsts[layer], characters).float()
 
-    def project(self, cues: Cues) -> Tensor:
-        projected = F.embedding(cues.previous.flatten(1).T, self._previous).float()
-        projected += F.embedding(cues.place[:1].flatten(1).T, self._place)
-        return projected.add_(F.embedding(cues.style[:, 0, 0], self._style))
+    def embed_second(self, layer: nn.Linear, characters: Tensor) -> Tensor:
+        return self._seconds[layer].forward(self.embed(characters))
+
+    def setting(self, cues: Cues) -> Tensor:
+        return torch.embedding(self._place, cues.place[:1]) + torch.embedding(self._style, cues.style[:, :1, :1])
+
+    def project(self, previous: Tensor, setting: Tensor) -> Tensor:
+        return torch.embedding(self._previous, previous).float().add_(setting).transpose(0, 1)
 
     def _tabulate(self, weight: Tensor) -> Tensor:
         # Multiplied in 8 bits, to load sooner; kept in 16 and filled in parts, to save memory.
@@ -76,11 +76,13 @@ def quicken(network: Network) -> None:
     weight = network.encoder.character.weight
     if weight.device.type != "cpu" or "fbgemm" not in torch.backends.quantized.supported_engines:
         return
-    network.encoder.character = Int8Characters(weight)
-    # The other layers that read pairs of characters run too seldom to be worth a table.
+    network.encoder.character = Int8Characters(weight, [network.drafter.bias, network.polisher.bias])
     tabulated = [network.drafter.neighbours, network.polisher.neighbours]
     network.encoder = TabulatedEncoder(network.encoder, tabulated)
     for parent in list(network.modules()):
         for name, child in parent.named_children():
-            if isinstance(child, nn.Linear) and child.weight.numel() >= WORTHWHILE and child not in tabulated:
+            if isinstance(child, nn.Linear) and child not in tabulated:
                 setattr(parent, name, Int8Linear(child.weight, child.bias))
+    if sys.platform == "linux":  # where the threads are GNU OpenMP's
+        CORES.watch(network.drafter)
+        CORES.watch(network.polisher)

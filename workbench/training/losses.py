@@ -10,7 +10,7 @@ from torch import Tensor
 
 from workbench.network.choosing import sample
 from workbench.network.cues import BLANK, Cues, cues_for, echo_gaps, with_keywords
-from workbench.network.model import TONE_CLASSES, Decoder, Memory, Network
+from workbench.network.model import TONE_CLASSES, Decoder, Network
 from workbench.network.stepping import Context, Draft
 from workbench.network.vocabulary import Style
 from workbench.training.shortlist import Shortlist
@@ -38,10 +38,12 @@ def drafter_logits(network: Network, poems: Tensor, cues: Cues, shortlist: Short
     """[B, L * W, V], or only the shortlist's columns."""
     encoder, drafter, width = network.encoder, network.drafter, poems.shape[2]
     onward = encoder(cues)
-    keys, values = drafter.attention.remember(encoder.recall(onward, poems[:, :-1]))
+    memory = drafter.attention.remember(encoder.recall(onward, poems[:, :-1]))
     memories = [drafter.attention.remember(encoder.opening)]
-    memories += [Memory(keys[:, :end], values[:, :end]) for end in range(width, keys.shape[1] + 1, width)]
-    features, _ = drafter(drafter.read(encoder, cues, onward, memories)[0])
+    memories += [memory.until(row * width) for row in range(1, poems.shape[1])]
+    inputs = drafter.read(encoder, onward, cues.previous, drafter.cued(encoder, cues))
+    inputs = inputs + drafter.attention.for_poems(inputs, cues.place[0], memories)
+    features = drafter(inputs.flatten(0, 1))[0].unflatten(0, poems.shape[:2])
     return _logits(network, drafter, features, poems, cues, shortlist)
 
 
@@ -91,7 +93,7 @@ def _training_draft(context: Context, true: Tensor, free: Tensor) -> Draft:
     writing, states = context.begin(torch.arange(len(true), device=true.device), true.clone()), []
     for column, chosen in enumerate(resampled.T):
         step = context.run(writing, column, column + 1)
-        logits = context.logits(context.network.drafter, writing, step.features, column)[:, 0]
+        logits = context.logits(context.network.drafter, writing, step.features, column)
         sampled = sample(logits, torch.rand(len(logits), device=true.device))
         writing.lines[:, column] = torch.where(chosen, sampled, true[:, column])
         writing = step.writing
@@ -109,7 +111,8 @@ def _logits(
         listed, log_weights, poems = shortlist
         weight, bias = weight.index_select(0, listed), bias.index_select(0, listed) + log_weights
     scores = F.linear(features.flatten(0, 2), weight, bias)
-    return decoder.echoed(scores, features.flatten(1, 2), poems.flatten(1), gaps)
+    scores = decoder.echoed(scores, features.flatten(1, 2), poems.flatten(1), gaps)
+    return torch.unflatten(scores, 0, (len(poems), -1))
 
 
 def surprise(logits: Tensor, poems: Tensor) -> Tensor:
