@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 
 from workbench.composing.composer import Composer
-from workbench.composing.search import REPEATED, context_of
+from workbench.composing.search import REPEATED, LineSearch, context_of
 from workbench.composing.values import Alternative, Poem
 from workbench.corpus.scripts import plain_text
 from workbench.errors import RefusalError
@@ -13,7 +13,7 @@ from workbench.network.choosing import extend
 from workbench.network.vocabulary import UNKNOWN
 from workbench.prosody.checker import Place
 from workbench.prosody.metre import BLANK
-from workbench.prosody.plan import Plan, plans_for
+from workbench.prosody.plan import plans_for
 
 SHORTLIST, FINALISTS, OFFERED = 96, 28, 20
 
@@ -26,15 +26,15 @@ def alternatives(composer: Composer, poem: Poem, places: Sequence[Place]) -> tup
     row, columns = places[0][0], sorted(column for _, column in places)
     request = composer.in_script_of(poem, poem.with_cells(dict.fromkeys(places, BLANK)))
     plans = plans_for(request.lines, poem.settings.book, request.pinned)
-    lines = torch.cat([_shortlist(composer, request, plan, row, columns, SHORTLIST // len(plans)) for plan in plans])
-    lines = lines.unique(dim=0)
-    if not len(lines):
-        return ()
     network, lexicon = composer.model.network, composer.lexicon(request)
     given = lexicon.encode(request.lines)
+    context = context_of(network, given[None], row)
+    searches = (composer.line_search(request, p, composer.beginning(request, p), row, context.recalled) for p in plans)
+    lines = torch.cat([_shortlist(search, columns, SHORTLIST // len(plans)) for search in searches]).unique(dim=0)
+    if not len(lines):
+        return ()
     # Only as far as the line is written: a blank says nothing for or against a choice.
     written = (lines[0] != 0).cumprod(0).bool().index_fill(0, lexicon.tensor(columns), True)
-    context = context_of(network, given[None], row)
     likelihood = context.likelihood(lines.new_zeros(len(lines)), lines.clamp(min=UNKNOWN))
     scores, best = likelihood[:, written].sum(1).topk(min(FINALISTS, len(lines)))
     poems = given.repeat(len(best), 1, 1)
@@ -53,9 +53,8 @@ def alternatives(composer: Composer, poem: Poem, places: Sequence[Place]) -> tup
     return tuple(Alternative(text, round(shares[text], 4)) for text in ranked if plain_text(text) != current)[:OFFERED]
 
 
-def _shortlist(composer: Composer, request: Poem, plan: Plan, row: int, columns: list[int], beam: int) -> torch.Tensor:
+def _shortlist(search: LineSearch, columns: list[int], beam: int) -> torch.Tensor:
     """[N, W] the drafter's beam over the chosen cells, aiming at the given cells after them."""
-    search = composer.line_search(request, plan, composer.beginning(request, plan), row)
     writing, patterns = search.begin(search.given.new_zeros(1)), search.mask.begin(1)
     totals, done = torch.zeros(1, 1, device=search.given.device), 0
     # A neighbour may be doubled (萧萧); the whole line's likelihood then says whether that is meant.

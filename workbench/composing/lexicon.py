@@ -29,13 +29,15 @@ class Lexicon:
         for index, (character, written) in enumerate(zip(characters[:COMMONEST], self.shown, strict=False)):
             if plain_form(character) not in standard_characters():
                 continue
-            two_toned[index] = len({reading.tone for reading in entry(book, written, True).usual}) > 1
-            for at_end in (False, True):
+            inside, last = entry(book, written, False), entry(book, written, True)
+            two_toned[index] = len({reading.tone for reading in last.usual}) > 1
+            for at_end, shown in enumerate((inside, last)):
                 # A reading must be the one meant, and also one that the checker grants the form shown.
-                for reading in common_readings(book, character, at_end):
-                    if reading in entry(book, written, at_end).usual and entry(book, written, at_end).verified:
-                        tone_sets[int(at_end), index] |= TONE_SETS.index(reading.tone)
-                        in_rhyme[self.rhymes[reading], index] |= at_end
+                for reading in common_readings(book, character, bool(at_end)):
+                    if reading in shown.usual and shown.verified:
+                        tone_sets[at_end, index] |= TONE_SETS.index(reading.tone)
+                        if at_end:
+                            in_rhyme[self.rhymes[reading], index] = True
         self.tone_sets = torch.from_numpy(tone_sets).to(self.device)  # [inside or at the end, V]
         # [inside or at the end, sets, V] the characters that have a tone of each set
         self.admitted = self.tone_sets[:, None] & self.tensor(range(len(TONE_SETS)))[:, None] > 0

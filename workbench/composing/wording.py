@@ -39,13 +39,14 @@ class Wording:
         self.taste, self._usage = taste, model.usage
         characters, device = model.vocabulary.characters, model.usage.words.device
         self._size = len(characters)
+        plain = [plain_form(character) for character in characters]
         lists = tomllib.loads((RESOURCES / "text" / "wording.toml").read_text(encoding="utf-8"))
         self._settings = [
-            torch.tensor([[plain_form(c) in group for c in characters] for group in lists[name]], device=device)
+            torch.tensor([[c in group for c in plain] for group in lists[name]], device=device)
             for name in ("seasons", "hours", "skies")
         ]
         # Poets use more particles than the composer does, but lines that it builds on them say little.
-        particles = torch.tensor([plain_form(c) in lists["particles"] for c in characters], device=device)
+        particles = torch.tensor([c in lists["particles"] for c in plain], device=device)
         habits = self._usage.character_habits
         self._characters = torch.where(particles, habits.clamp(min=0) + taste.particle, habits)
         habitual = self._usage.word_habits > 0
@@ -64,7 +65,7 @@ class Wording:
         self._followers, self._phrases = torch.from_numpy(followers).to(device), -torch.from_numpy(costs).to(device)
         vectors = [counterpart_vector(character) for character in characters]
         none = (0,) * max(map(len, vectors))
-        self._counterparts = torch.tensor([vector or none for vector in vectors], device=device) / SCALE
+        self._counterparts = torch.from_numpy(np.array([vector or none for vector in vectors])).to(device) / SCALE
 
     def for_poems(self, poems: Tensor, given: Tensor, boldness: float) -> Tensor:
         """[P, V] for poems [P, L, W] as far as they are written. What the poet gave weighs most."""

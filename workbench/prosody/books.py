@@ -78,9 +78,8 @@ def modern_reading(book: str, syllable: str) -> Reading:
 def entry(book: str, character: str, at_end: bool) -> Entry:
     facts = record(character)
     # 仄 rhymes have no counts, so the one that today's syllable comes from goes first: 食 shí before 食 sì.
-    rhymes = sorted(
-        facts.rhymed, key=lambda r: (-facts.rhymed[r], not set(facts.mandarin[:1]) & set(facts.syllables[r]))
-    )
+    today = facts.mandarin[0] if facts.mandarin else None
+    rhymes = sorted(facts.rhymed, key=lambda rhyme: (-facts.rhymed[rhyme], today not in facts.syllables[rhyme]))
     classical = [classical_reading(rhyme) for rhyme in rhymes]
     level, oblique = facts.tallies[2:] if at_end else facts.tallies[:2]
     if level + oblique < ENOUGH_TOKENS:
