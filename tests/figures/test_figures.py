@@ -18,8 +18,9 @@ from workbench.figures.geometry import Geometry
 from workbench.figures.heatmap import draw, render
 from workbench.figures.palette import DARK, LIGHT
 from workbench.figures.panels import LABEL, TITLE, chart_csv, fitted, line_panels, poem_panel
-from workbench.figures.poem_painter import BandPictures, Emphasis, paint_scene
+from workbench.figures.poem_painter import Emphasis, paint_scene
 from workbench.figures.scene import Link, Overlays, poem_scene
+from workbench.figures.screen import BandPictures
 from workbench.figures.typeface import family
 from workbench.language import say, use_language
 from workbench.prosody.cleaning import is_han
@@ -144,18 +145,32 @@ def test_a_tall_chart_shrinks_to_fit_only_while_it_stays_legible(composed):
     assert cramped == roomy
 
 
+def painted(ratio, poem, overlays, side, emphasis, pictures):
+    family()
+    image, scene = QImage(900, 900, QImage.Format.Format_RGB32), poem_scene(poem, overlays)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        paint_scene(Brush(painter, LIGHT), scene, Geometry(scene, QRectF(0, 0, side, side), 56), emphasis, pictures)
+    return np.array(image.constBits(), int)
+
+
+@pytest.mark.parametrize("ratio", [1, 1.5, 2])
+def test_a_copied_blank_square_lies_within_a_pixel_of_a_stroked_one(ratio):
+    blank = Poem(("_____",) * 4)
+    copied, stroked = (
+        255 - painted(ratio, blank, Overlays(), 440, None, pictures).reshape(900, 900, 4)[..., 0]
+        for pictures in (BandPictures().paint, None)
+    )
+    assert copied.sum() == pytest.approx(stroked.sum(), rel=0.03)
+    for axis in (0, 1):
+        edges = [np.flatnonzero(ink.sum(axis))[[0, -1]] for ink in (copied, stroked)]
+        assert np.abs(edges[0] - edges[1]).max() <= 1
+
+
 @pytest.mark.parametrize("ratio", [1, 1.5, 2])
 def test_kept_pictures_of_lines_look_as_fresh_strokes_do(composed, ratio):
-    def painted(poem, overlays, side, emphasis, pictures):
-        image, scene = QImage(900, 900, QImage.Format.Format_RGB32), poem_scene(poem, overlays)
-        image.setDevicePixelRatio(ratio)
-        image.fill(Qt.GlobalColor.white)
-        with QPainter(image) as painter:
-            paint_scene(Brush(painter, LIGHT), scene, Geometry(scene, QRectF(0, 0, side, side), 56), emphasis, pictures)
-        return np.array(image.constBits(), int)
-
-    family()
-    pictures, edited = BandPictures(), composed.with_cells({(1, 1): "风"})
+    pictures, edited = BandPictures().paint, composed.with_cells({(1, 1): "风"})
     everything = Overlays(pinyin=True, template=True, links=True, compared_book="xinyun")
     for moment in (
         (composed, Overlays(), 440, None),
@@ -165,4 +180,4 @@ def test_kept_pictures_of_lines_look_as_fresh_strokes_do(composed, ratio):
         (edited, everything, 200, None),
         (TOWER, everything, 200, None),
     ):
-        assert np.abs(painted(*moment, pictures) - painted(*moment, None)).max() < 16  # of 255
+        assert np.abs(painted(ratio, *moment, pictures) - painted(ratio, *moment, None)).max() < 16  # of 255

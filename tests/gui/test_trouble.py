@@ -1,16 +1,22 @@
 """Whatever fails, the window says so and the poem is not lost."""
 
+import os
 import shutil
+import signal
 import sqlite3
+import sys
+import threading
 from contextlib import closing
+from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
-from tests.gui.user import User
+from tests.gui.user import PATIENCE, User
 from workbench.composing.engine import Engine
 from workbench.errors import RefusalError
+from workbench.figures.palette import DARK, LIGHT
 from workbench.gui import widgets
 from workbench.library.session import imported
 from workbench.library.store import Library
@@ -152,3 +158,30 @@ def test_markup_in_a_title_stays_text(user, monkeypatch):
     monkeypatch.setattr(QFileDialog, "exec", lambda _: 0)
     user.window.exporter.text()
     assert offered == ["bx 100 0ab"]
+
+
+@pytest.mark.parametrize(("theme", "palette"), [("light", LIGHT), ("dark", DARK)])
+def test_an_error_is_painted_in_the_colour_of_a_fault_and_the_next_message_is_not(user, theme, palette):
+    user.prefer("theme", theme)
+    user.window.message.setStyleSheet("font-size: 40px")  # so that strokes cover whole pixels
+    for is_error in (True, False, True):
+        user.window.say("国國■", is_error)
+        image = user.window.message.grab().toImage()
+        colours = {image.pixelColor(x, y).name() for x in range(140) for y in range(image.height())}
+        assert (palette.fault in colours, palette.quiet in colours) == (is_error, not is_error)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGSTOP")
+def test_a_large_job_does_not_hold_the_window_until_its_process_reads_it(user):
+    reader, answers = user.bench.services.reader, []
+    reader.submit("size", partial(len, b""), answers.append)
+    user.wait()
+    os.kill(reader.process.pid, signal.SIGSTOP)
+    rescue = threading.Timer(PATIENCE, os.kill, (reader.process.pid, signal.SIGCONT))
+    rescue.start()
+    reader.submit("size", partial(len, bytes(5_000_000)), answers.append)
+    assert not rescue.finished.wait(0.1)
+    rescue.cancel()
+    os.kill(reader.process.pid, signal.SIGCONT)
+    user.wait()
+    assert answers == [0, 5_000_000]

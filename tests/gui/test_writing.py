@@ -180,6 +180,7 @@ def test_both_methods_on_one_seed_guarded_or_not(user):
     user.page.entry.methods.button(2).click()
     user.begin("平生偏好酒")
     aside, seed = user.page.stage.aside, user.poem.settings.seed
+    user.until(lambda: user.page.stage.view.updatesEnabled() and aside.view.updatesEnabled())
     user.press("Tab")
     assert user.page.stage.inspected[1] == aside.poem
     aside.guarded.click()

@@ -34,5 +34,6 @@ def run(arguments: Namespace) -> int:
 
 def tune_interpreter() -> None:
     gc.freeze()  # a full collection would walk every dictionary loaded so far, and stall the window
+    gc.set_threshold(1000, 3, 100)  # many short collections, so that none holds up a keystroke
     gc.enable()
     sys.setswitchinterval(0.0005)  # the library's thread must give way to the window at once

@@ -85,6 +85,14 @@ class Brush:
             painter.setBrush(_solid(colour))
             painter.drawPie(box, 16 * (90 if glyph.tone == LEVEL else 270), 16 * 180)
 
+    def blank(self, centre: QPointF, unit: float) -> None:
+        """A copybook square."""
+        across, down = QPointF(unit * 0.54, 0), QPointF(0, unit * 0.54)
+        self.outline(QRectF(centre - across - down, centre + across + down), self.palette.rule, 1.2, unit * 0.06)
+        self.pen(tint(self.palette.rule, 0.8), 1, dashed=True)
+        for half in (across, down):
+            self.painter.drawLine(centre - half, centre + half)
+
     def legend(self, rect: QRectF, size: float) -> None:
         labels = {name: say(f"terms.mark_{name}") for name in LEGEND}
         self.painter.setFont(kai(size))

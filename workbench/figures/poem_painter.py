@@ -1,11 +1,10 @@
 """Paints a scene. The window, the presentation, pictures and printed sheets all use it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPixmap, QTransform
+from PySide6.QtCore import QPointF, QRectF
 
 from workbench.figures.brush import Brush, tint
 from workbench.figures.geometry import Geometry
@@ -28,36 +27,12 @@ class Emphasis:
     heat: Mapping[Spot, float] = field(default_factory=dict)
 
 
-class BandPictures:
-    """Each line as one view last painted it. A keystroke changes one line, and stroking all eight would take longer."""
-
-    def __init__(self) -> None:
-        self._kept: dict[tuple[int, bool], tuple[object, QPixmap]] = {}
-
-    def paint(self, brush: Brush, scene: Scene, geometry: Geometry, row: int, band: Band, washed: bool) -> None:
-        ratio, box = brush.painter.device().devicePixelRatioF(), geometry.around_line(row)
-        # On whole pixels of the screen, or the picture would be blurred.
-        pixels = QTransform.fromScale(ratio, ratio).mapRect(box).toAlignedRect()
-        corner = QPointF(pixels.topLeft()) / ratio
-        look = (band, box, geometry.unit, scene.rows, len(scene.bands), brush.palette, ratio)
-        kept_look, picture = self._kept.get((row, washed), (None, QPixmap()))
-        if look != kept_look:
-            picture = QPixmap(pixels.size())
-            picture.setDevicePixelRatio(ratio)
-            picture.fill(Qt.GlobalColor.transparent)
-            with QPainter(picture) as painter:
-                painter.translate(-corner)
-                _paint_band(Brush(painter, brush.palette), scene, geometry, row, band, washed)
-            self._kept[row, washed] = look, picture
-        brush.painter.drawPixmap(corner, picture)
-
-
 def paint_scene(
     brush: Brush,
     scene: Scene,
     geometry: Geometry,
     emphasis: Emphasis | None = None,
-    pictures: BandPictures | None = None,
+    band_painter: Callable[[Brush, Scene, Geometry, int, Band], None] | None = None,
 ) -> None:
     emphasis, unit, palette = emphasis or Emphasis(), geometry.unit, brush.palette
     if geometry.blocks > 1:
@@ -70,9 +45,12 @@ def paint_scene(
     for place in emphasis.lit:
         brush.fill(geometry.square(place), tint(palette.wash, 0.6), unit * 0.12)
     _paint_heat(brush, geometry, emphasis.heat)
-    paint_band = pictures.paint if pictures else _paint_band
     for row, band in enumerate(scene.bands):
-        paint_band(brush, scene, geometry, row, band, washed=not emphasis.heat and not emphasis.lit)
+        for column, glyph in enumerate(band.glyphs):
+            # The wash of a changed character would be taken for light.
+            if glyph.changed and glyph.text != BLANK and not emphasis.heat and not emphasis.lit:
+                brush.fill(geometry.square((row, column)), tint(palette.wash, 0.3), unit * 0.6)
+        (band_painter or paint_band)(brush, scene, geometry, row, band)
     paint_links(brush, geometry, scene.links)
     if emphasis.cursor is not None:
         margin = unit * 0.04
@@ -80,7 +58,7 @@ def paint_scene(
         brush.outline(box, palette.ink, 1.4, unit * 0.14)
 
 
-def _paint_band(brush: Brush, scene: Scene, geometry: Geometry, row: int, band: Band, washed: bool) -> None:
+def paint_band(brush: Brush, scene: Scene, geometry: Geometry, row: int, band: Band) -> None:
     unit, palette = geometry.unit, brush.palette
     mark_radius, gutter_size = max(unit * 0.105, 2.8), max(unit * 0.26, 11)
     if scene.rows and len(scene.bands) > 1:
@@ -90,7 +68,7 @@ def _paint_band(brush: Brush, scene: Scene, geometry: Geometry, row: int, band: 
             brush.text(geometry.rect((row, -1), name), label, gutter_size, palette.quiet)
     for column, glyph in enumerate(band.glyphs):
         place = (row, column)
-        _paint_character(brush, geometry.square(place), glyph, unit, washed)
+        _paint_character(brush, geometry.square(place), glyph, unit)
         if "mark" in scene.rows:
             brush.mark(geometry.rect(place, "mark").center(), mark_radius, glyph)
         if "pinyin" in scene.rows:
@@ -122,19 +100,11 @@ def _paint_band(brush: Brush, scene: Scene, geometry: Geometry, row: int, band: 
         brush.mark(box.center(), mark_radius, glyph)
 
 
-def _paint_character(brush: Brush, box: QRectF, glyph: Glyph, unit: float, washed: bool) -> None:
+def _paint_character(brush: Brush, box: QRectF, glyph: Glyph, unit: float) -> None:
     palette = brush.palette
     if glyph.text == BLANK:
-        # A copybook square.
-        inner = box.adjusted(unit * 0.06, unit * 0.06, -unit * 0.06, -unit * 0.06)
-        brush.outline(inner, palette.rule, 1.2, unit * 0.06)
-        brush.pen(tint(palette.rule, 0.8), 1, dashed=True)
-        centre = inner.center()
-        brush.painter.drawLine(QPointF(inner.left(), centre.y()), QPointF(inner.right(), centre.y()))
-        brush.painter.drawLine(QPointF(centre.x(), inner.top()), QPointF(centre.x(), inner.bottom()))
+        brush.blank(box.center(), unit)
     else:
-        if glyph.changed and washed:
-            brush.fill(box, tint(palette.wash, 0.3), unit * 0.6)
         brush.text(box, glyph.text, unit, palette.of_tone(glyph.tone))
     if glyph.faulty:
         brush.outline(box, palette.fault, max(1.6, unit / 22), unit * 0.1)

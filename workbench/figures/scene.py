@@ -1,14 +1,14 @@
 """What is to be shown of a poem, worked out apart from any painting."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from workbench.composing.values import Poem, Working
 from workbench.corpus.scripts import in_script
 from workbench.figures.scansion import cells_in, report_of
-from workbench.prosody.cells import Cell, cells_of
+from workbench.prosody.cells import Cell, cells_of_line
 from workbench.prosody.checker import RESCUES, Place, Report, check
 from workbench.prosody.explaining import Explanation, book_differences, explanations, template_names
 from workbench.prosody.metre import BLANK, LEVEL, OBLIQUE, UNKNOWN
@@ -148,9 +148,7 @@ def _draft(working: Working, length: int, script: str) -> list[Glyph]:
     row = len(working.context)
     lines = (*working.context, working.draft, *[BLANK * len(working.draft)] * (length - row - 1))
     report = check(lines, working.settings.book)
-    # Only its own cells are wanted, and those of blank lines cost nothing.
-    alone = replace(report, lines=tuple(line if at == row else BLANK * len(line) for at, line in enumerate(lines)))
-    glyphs = _glyphs(report, row, cells_of(alone)[row], script)
+    glyphs = _glyphs(report, row, cells_of_line(report, row), script)
     return [g._replace(changed=old != new) for g, old, new in zip(glyphs, working.draft, working.text, strict=True)]
 
 

@@ -15,6 +15,7 @@ from workbench.gui.theme import ICONS, apply_theme
 from workbench.gui.window import MainWindow
 from workbench.language import LANGUAGES, use_language
 from workbench.library.session import Session
+from workbench.prosody.parallelism import counterpart_vector
 
 if TYPE_CHECKING:
     from workbench.library.store import Library
@@ -88,8 +89,8 @@ class Workbench(QObject):
         else:
             self.services.painter.submit("warm up", jobs.warm_up_charts, lambda _: None)
             self.services.reader.submit("warm up", jobs.warm_up_concordance, lambda _: None)
-            # Unpacks the table of traditional forms off the window's thread, where it would stall a change of script.
-            self.services.keeper.do(lambda _: in_script("诗", "traditional"))
+            # Reads these tables off the window's thread, where they would stall a change of script or the first 律诗.
+            self.services.keeper.do(lambda _: (in_script("诗", "traditional"), counterpart_vector("诗")))
 
 
 def _latest(library: Library) -> tuple[int, Session] | None:

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from workbench.composing.request import wished_rhyme
 from workbench.composing.values import Outcome, Poem
@@ -154,9 +154,11 @@ class Composing(QObject):
     def _reveal(self, outcomes: tuple[Outcome, ...]) -> None:
         assert self._request is not None
         first, *rivals = outcomes
-        for outcome in (*rivals, first):
-            self._desk.change(outcome.poem, "composed")
-            self._remember(outcome.poem)
+        self._stage.paint_in_turns()
+        with QSignalBlocker(self._stage):  # the inspector follows once, when the cursor has moved too
+            for outcome in (*rivals, first):
+                self._desk.change(outcome.poem, "composed")
+                self._remember(outcome.poem)
         for rival in rivals:
             self._stage.aside.offer("rival", rival.poem, "")
         rows = sorted({row for row, _ in self._request.blanks})

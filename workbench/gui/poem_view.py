@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QWidget
 from workbench.figures.brush import Brush
 from workbench.figures.geometry import Geometry
 from workbench.figures.palette import Palette
-from workbench.figures.poem_painter import BandPictures, Emphasis, paint_scene
+from workbench.figures.poem_painter import Emphasis, paint_scene
 from workbench.figures.scene import Scene, Spot
+from workbench.figures.screen import BandPictures
 from workbench.figures.typeface import kai
 from workbench.prosody.checker import Place
 
@@ -91,7 +92,7 @@ class PoemView(QWidget):
             brush, geometry, selection = Brush(painter, self.colours), self.layout_of_cells, self.selection
             cursor = self.place if self.hasFocus() and self.shows_cursor else None
             emphasis = Emphasis(cursor, selection if len(selection) > 1 else (), self.lit, self.heat)
-            paint_scene(brush, self.scene, geometry, emphasis, self._pictures)
+            paint_scene(brush, self.scene, geometry, emphasis, self._pictures.paint)
             if cursor is None and self.editable and self.place != (0, 0):
                 brush.outline(geometry.square(self.place), self.colours.quiet, 1, geometry.unit * 0.14, dashed=True)
             if self._preedit:

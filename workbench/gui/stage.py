@@ -1,6 +1,6 @@
 """The middle of the window: the poem with its title, verdict and findings, and any second poem beside it."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from workbench.composing.values import Poem
@@ -71,13 +71,26 @@ class Stage(QWidget):
         view.setFocus()
         view.move_to(place)
 
+    def paint_in_turns(self) -> None:
+        """Lets input in after new poems have been worked out, and again between painting one and the other."""
+
+        def resume(view: PoemView, *others: PoemView) -> None:
+            view.setUpdatesEnabled(True)
+            if others:
+                QTimer.singleShot(1, self, lambda: resume(*others))
+
+        views = self.view, self.aside.view
+        for view in views:
+            view.setUpdatesEnabled(False)
+        QTimer.singleShot(1, self, lambda: resume(*views))
+
     def refresh(self) -> None:
         poem, other = self._desk.poem, self.aside.poem
         report = self.fragment or report_of(poem)
         self._show_scenes()
         self.view.light(())
         self.summary.setText("" if self.fragment else self._summary(poem, report))
-        recolour(self.summary, self._palette.fault if report.verdict == "irregular" else "")
+        recolour(self.summary, self._palette.fault if report.verdict == "irregular" else self._palette.quiet)
         self._tool_bar.setVisible(other is None)
         if other and self.aside.role == "rival":
             self.aside.heading.setText(self._summary(other, report_of(other)))

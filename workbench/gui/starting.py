@@ -1,6 +1,6 @@
 """Follows the entry box: what is typed there is coloured at once, and becomes a session when it is composed."""
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QSignalBlocker, Signal
 
 from workbench.composing.request import build_request
 from workbench.composing.values import Poem
@@ -70,11 +70,14 @@ class Starting(QObject):
         except RefusalError as error:
             refusal = error
         self._previewing = True
-        self._desk.show(poem, title[:MAX_TITLE], author)
+        with QSignalBlocker(self._stage):  # or the first screen would come and go around an unfinished line
+            self._desk.show(poem, title[:MAX_TITLE], author)
         self._previewing, self._refusal = False, refusal
         if refusal and (typed := [line[:14] for line in loose_lines(order.text)[:8] if line]):
             self._stage.fragment = check(typed, settings.book)
             self._stage.refresh()
+        else:
+            self._stage.looked.emit()
         self.said.emit(str(refusal or ""), False)
 
     def submit(self) -> None:

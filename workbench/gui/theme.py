@@ -24,7 +24,7 @@ QMenu::separator {{ height: 1px; background: {rule}; margin: 4px 6px; }}
 QToolTip {{ background: {field}; color: {ink}; border: 1px solid {rule}; padding: 3px; }}
 QSplitter::handle {{ background: {panel}; }}
 QSplitter::handle:hover {{ background: {rule}; }}
-QLabel#quiet {{ color: {quiet}; font-size: 14px; }}
+QLabel#quiet {{ font-size: 14px; }}
 QLabel#heading {{ color: {quiet}; font-size: 14px; padding-top: 6px; }}
 QLabel#brand {{ color: {accent}; font-size: 26px; }}
 QLabel#hero {{ color: {ink}; font-size: 76px; }}

@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -42,6 +43,8 @@ def named(widget: QWidget, name: str) -> None:
 def label(text: str = "", look: str = "", *, centred: bool = False, wrap: bool = True) -> QLabel:
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setObjectName(look)
+    if look == "quiet":  # not by the theme's style sheet, which would overrule `recolour`
+        widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
     if centred:
         widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return widget
@@ -52,9 +55,11 @@ def quiet_html(text: str, palette: Palette) -> str:
 
 
 def recolour(widget: QLabel, colour: str) -> None:
-    """No colour is the theme's own. Restyling is slow, so it is done only for a change."""
-    if widget.styleSheet() != (style := colour and f"color: {colour}"):
-        widget.setStyleSheet(style)
+    """By its palette, since a style sheet would restyle it, which is slow."""
+    if widget.palette().color(widget.foregroundRole()) != QColor(colour):
+        colours = widget.palette()
+        colours.setColor(widget.foregroundRole(), QColor(colour))
+        widget.setPalette(colours)
 
 
 def line_edit(hint: str, look: str = "", *, longest: int = 32767) -> QLineEdit:

@@ -69,7 +69,7 @@ class MainWindow(QMainWindow):
         if not text and self.desk.unsaved:  # this warning stays for as long as it is true
             text, is_error = self._trouble, True
         self.message.setText(text)
-        recolour(self.message, self._palette.fault if is_error else "")
+        recolour(self.message, self._palette.fault if is_error else self._palette.quiet)
 
     def enter(self, room: str) -> None:
         index = ROOMS.index(room)

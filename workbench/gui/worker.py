@@ -1,5 +1,6 @@
 """Runs functions in another process, so that the window never waits, and brings it back if it dies."""
 
+import pickle
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,6 +19,11 @@ class _Job(NamedTuple):
     channel: str
     call: Callable[[], Any]
     then: Callable[[Any], object]
+
+
+def _send(pipe: Connection, message: bytes) -> None:
+    with suppress(OSError):  # the process has just died, which the listener reports
+        pipe.send_bytes(message)
 
 
 class Worker(QObject):
@@ -72,8 +78,9 @@ class Worker(QObject):
         if self.process is None:
             self.adopt(*spawn())
         self._running, self._wanted = self._waiting.pop(next(iter(self._waiting))), True
-        with suppress(OSError):  # it has just died, which the listener reports
-            self._pipe.send((current_language(), self._running.call))
+        # A large job fills the pipe, and would keep the window waiting until the process had read it.
+        message = pickle.dumps((current_language(), self._running.call))
+        threading.Thread(target=_send, args=(self._pipe, message), daemon=True).start()
 
     def _listen(self, pipe: Connection) -> None:
         with pipe, suppress(EOFError, OSError):

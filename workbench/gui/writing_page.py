@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
@@ -125,7 +125,8 @@ class WritingPage(QSplitter):
             poem, place = edit(self._desk.poem, self.stage.view.selection)
         except RefusalError as refusal:
             return self.said.emit(str(refusal), True)
-        self.apply(poem, apart=apart)
+        with QSignalBlocker(self.stage):  # the inspector follows once, when the cursor has moved too
+            self.apply(poem, apart=apart)
         return self.stage.go_to(place)
 
     def _connect(self) -> None:

@@ -25,23 +25,32 @@ class Cell(NamedTuple):
 
 
 def cells_of(report: Report) -> list[list[Cell]]:
-    grid = []
-    for row, entries in enumerate(entries_of(report.lines, report.book, report.pins)):
-        line, cells = report.lines[row], []
-        for column, (character, entry, spoken) in enumerate(zip(line, entries, _spoken(line), strict=True)):
-            tone = report.tones[row][column]
-            rhymes = column == len(line) - 1 and report.rhyming[row : row + 1] == (True,) and character != BLANK
-            options = [reading for reading in entry.usual if reading.tone == tone]
-            if rhymes and (rhyme := report.rhyme):
-                near = [reading for reading in options if share_part(report.book, reading, rhyme)]
-                options = [rhyme] if rhyme in options else near
-            agreeing = [reading for reading in options if spoken in syllables(report.book, character, reading)]
-            reading = next(iter(agreeing or options), None)
-            pinyin = pinyin_of(report.book, character, reading, spoken)
-            undecided = len({r.tone for r in entry.usual}) > 1 and _is_free(report, row, column)
-            cells.append(Cell(character, tone, reading, pinyin, entry, rhymes, undecided))
-        grid.append(cells)
-    return grid
+    return [cells_of_line(report, row) for row in range(len(report.lines))]
+
+
+def cells_of_line(report: Report, row: int) -> list[Cell]:
+    line, cells = report.lines[row], []
+    pins = {(0, column): reading for (at, column), reading in report.pins.items() if at == row}
+    (entries,) = entries_of([line], report.book, pins)
+    for column, (character, entry, spoken) in enumerate(zip(line, entries, _spoken(line), strict=True)):
+        tone = report.tones[row][column]
+        rhymes = column == len(line) - 1 and report.rhyming[row : row + 1] == (True,) and character != BLANK
+        undecided = len({r.tone for r in entry.usual}) > 1 and _is_free(report, row, column)
+        reading, pinyin = _reading(report.book, character, entry, tone, spoken, report.rhyme if rhymes else None)
+        cells.append(Cell(character, tone, reading, pinyin, entry, rhymes, undecided))
+    return cells
+
+
+@lru_cache(maxsize=1024)
+def _reading(
+    book: str, character: str, entry: Entry, tone: str, spoken: str, rhyme: Reading | None
+) -> tuple[Reading | None, str]:
+    options = [reading for reading in entry.usual if reading.tone == tone]
+    if rhyme:
+        options = [rhyme] if rhyme in options else [reading for reading in options if share_part(book, reading, rhyme)]
+    agreeing = [reading for reading in options if spoken in syllables(book, character, reading)]
+    reading = next(iter(agreeing or options), None)
+    return reading, pinyin_of(book, character, reading, spoken)
 
 
 def syllables(book: str, character: str, reading: Reading) -> list[str]:
