@@ -7,6 +7,7 @@ from string import Formatter
 import pytest
 from fontTools.ttLib import TTFont
 
+from workbench.language import say
 from workbench.paths import FONT, RESOURCES
 from workbench.prosody.checker import FAULTS, LICENCES, check
 from workbench.prosody.explaining import describe
@@ -58,3 +59,8 @@ def test_every_kind_of_finding_is_explained_by_its_character_in_both_languages()
             assert sentences[0] != sentences[1]
             assert finding.kind == "tishi" or all(report.lines[finding.line][finding.column] in s for s in sentences)
     assert seen >= {*FAULTS, *LICENCES}
+
+
+@pytest.mark.parametrize(("count", "english", "chinese"), [(1, "1 poem", "共1首"), (2, "2 poems", "共2首")])
+def test_english_nouns_agree_with_their_number(count, english, chinese):
+    assert [say("window.poem_count", language, count=count) for language in ("en", "zh")] == [english, chinese]

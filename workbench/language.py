@@ -28,7 +28,15 @@ def _catalogue(name: str) -> dict[str, list[str]]:
     return tomllib.loads((RESOURCES / "translations" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
+class _Count(int):
+    """`{count:poem}` gives “1 poem” or “2 poems”."""
+
+    def __format__(self, spec: str) -> str:
+        return f"{int(self)} {spec}{'s' * (self != 1)}" if spec.isalpha() else super().__format__(spec)
+
+
 def say(key: str, language: str | None = None, /, **facts: object) -> str:
     """The text for `file.entry`, with the facts filled in."""
     name, entry = key.split(".")
-    return _catalogue(name)[entry][LANGUAGES.index(language or current_language())].format(**facts)
+    counted = {fact: _Count(value) if type(value) is int else value for fact, value in facts.items()}
+    return _catalogue(name)[entry][LANGUAGES.index(language or current_language())].format_map(counted)

@@ -40,6 +40,11 @@ def unwritten(poem: Poem, frame: Frame) -> list[tuple[int, int]]:
     ]
 
 
+def stopped_at(poem: Poem, frame: Frame) -> Poem:
+    """Only the lines that had been revealed whole."""
+    return poem.with_cells(dict.fromkeys(unwritten(poem, frame._replace(phase="draft")), BLANK))
+
+
 def scene_at(scene: Scene, poem: Poem, frame: Frame, *, show_allowed: bool = False) -> Scene:
     waiting, bands = set(unwritten(poem, frame)), list(scene.bands)
     for row in (row for row in frame.rows if row >= frame.row):

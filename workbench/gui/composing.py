@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QSignalBlocker, Signal
 from workbench.composing.request import wished_rhyme
 from workbench.composing.values import Outcome, Poem
 from workbench.errors import RefusalError
-from workbench.figures.frames import frames_of, unwritten
+from workbench.figures.frames import frames_of, stopped_at
 from workbench.gui.desk import Desk
 from workbench.gui.entry import Entry
 from workbench.gui.playback import PACES
@@ -18,7 +18,6 @@ from workbench.gui.services import Services
 from workbench.gui.stage import Stage
 from workbench.gui.widgets import tr
 from workbench.prosody.checker import Place
-from workbench.prosody.metre import BLANK
 
 CHANNEL = "compose"
 REMEMBERED_LINES = 400  # a rewriting avoids this many of the wordings that the poet has seen
@@ -80,13 +79,16 @@ class Composing(QObject):
 
     def stop(self) -> None:
         """What has appeared stays. The whole poem is still among the versions, and one undo away."""
-        playback, poem = self._stage.playback, self._desk.poem
-        frame, was_playing = playback.frame, playback.playing
+        playback, aside = self._stage.playback, self._stage.aside
+        frame = playback.frame if playback.playing else None
         self._services.composer.cancel(CHANNEL)
         playback.clear()
-        self._stage.aside.put_away()
-        if frame and was_playing:
-            self._desk.change(poem.with_cells(dict.fromkeys(unwritten(poem, frame._replace(phase="draft")), BLANK)))
+        if frame and aside.poem:
+            aside.offer("rival", stopped_at(aside.poem, frame), "")
+        else:
+            aside.put_away()
+        if frame:
+            self._desk.change(stopped_at(self._desk.poem, frame))
         self._stage.refresh()
         self._show_busy()
         self.said.emit("", False)
@@ -155,12 +157,12 @@ class Composing(QObject):
         assert self._request is not None
         first, *rivals = outcomes
         self._stage.paint_in_turns()
+        for rival in rivals:
+            self._stage.aside.offer("rival", rival.poem, "")
         with QSignalBlocker(self._stage):  # the inspector follows once, when the cursor has moved too
             for outcome in (*rivals, first):
                 self._desk.change(outcome.poem, "composed")
                 self._remember(outcome.poem)
-        for rival in rivals:
-            self._stage.aside.offer("rival", rival.poem, "")
         rows = sorted({row for row, _ in self._request.blanks})
         self._stage.go_to(self._request.blanks[0])
         self._stage.playback.play(frames_of(first.poem, rows), PACES.get(self._services.preference("pace"), 1.0))

@@ -60,7 +60,8 @@ class Sidebar(QWidget):
             (QKeySequence.StandardKey.Delete, self._delete_current),
             (Qt.Key.Key_F2, self._rename_current),
         ):
-            QShortcut(QKeySequence(key), self.sessions, act, context=Qt.ShortcutContext.WidgetShortcut)
+            # Given to the constructor, the context would be ignored.
+            QShortcut(QKeySequence(key), self.sessions, act).setContext(Qt.ShortcutContext.WidgetShortcut)
         # Listing again after every keystroke would hold up the next one.
         self._relist = QTimer(self, singleShot=True, interval=250)
         self._relist.timeout.connect(self.reload)

@@ -152,7 +152,8 @@ class Stage(QWidget):
         self._show_scenes()
         place = (frame.row, max(0, frame.column))
         if self.playback.playing:
-            self.summary.setText(tr("polishing" if frame.phase == "polish" else "drafting", line=frame.row + 1))
+            doing = tr("polishing" if frame.phase == "polish" else "drafting", line=frame.row + 1)
+            self.summary.setText(f"{term(self._desk.poem.settings.method)} · {doing}" if self.aside.poem else doing)
             self.findings.show_notes([], tr("playing_hint"))
         else:
             self.findings.show_notes([Explanation("doubt", caption(self._desk.poem, frame), (place,))], bare=True)
