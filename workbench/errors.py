@@ -11,8 +11,9 @@ class RefusalError(Exception):
         self.reason, self.facts = reason, facts
 
     def __reduce__(self) -> tuple[object, ...]:
-        # Facts become text, so that a refusal can cross from a worker process whatever they were.
-        return type(self), (self.reason,), {"facts": {name: str(fact) for name, fact in self.facts.items()}}
+        # All but numbers become text, so that a refusal can cross from a worker process whatever its facts were.
+        facts = {name: fact if isinstance(fact, int) else str(fact) for name, fact in self.facts.items()}
+        return type(self), (self.reason,), {"facts": facts}
 
     def __str__(self) -> str:
         return say(f"refusals.{self.reason}", **self.facts)

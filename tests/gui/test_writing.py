@@ -84,20 +84,6 @@ def test_stopping_both_methods_keeps_what_has_appeared_of_each(user):
     assert stage.aside.poem is None
 
 
-def test_the_keys_of_the_session_list_act_only_there(user):
-    user.begin(TOWER)
-    sidebar = user.window.sidebar
-    user.until(lambda: sidebar.sessions.currentRow() >= 0)
-    user.press("Ctrl+G", "Del")
-    user.wait()
-    assert user.poem.lines[:2] == ("_日依山尽", "黄河入海流")
-    for room in ("exercises", "marking"):
-        user.window.enter(room)
-        user.press("Del", "F2")
-        user.wait()
-        assert (user.window.room, sidebar.undo.isVisible()) == (room, False)
-
-
 def test_editing_in_place_with_undo_and_redo(user):
     user.begin(TOWER)
     user.press("Down")

@@ -92,7 +92,11 @@ class Entry(QWidget):
         for box, content in zip(
             self._boxes, (text, "", "", poem.settings.rhyme, "，".join(poem.settings.keywords)), strict=True
         ):
-            box.setText(content)
+            # As an edit, so that undoing in the box brings back what was typed there and never composed.
+            if box.text() != content:
+                with QSignalBlocker(box):
+                    box.selectAll()
+                    box.insert(content)
 
     def show_settings(self, poem: Poem) -> None:
         settings = poem.settings

@@ -17,6 +17,7 @@ from workbench.prosody.explaining import term
 if TYPE_CHECKING:
     from workbench.gui.window import MainWindow
 
+AT_CURSOR = ("paste", "lock", "lock_line", "pin_next", "rewrite", "other_lines", "polish_line", "mend")
 TOOLS = ("lock", "rewrite", "other_lines", "polish_line", "mend", "present")
 SWITCHES = {"drafts": "F6", "pinyin": "F7", "template": "F8", "links": "F9", "books": "Shift+F9"}
 
@@ -51,7 +52,7 @@ class Menus:
     def _add(self, menu: QMenu, name: str, keys: str, act: Callable[[], object], *, on_poem: bool = True) -> QAction:
         self.actions[name] = action = menu.addAction(tr(name))
         action.setShortcuts([QKeySequence(key) for key in keys.split()])
-        action.triggered.connect(lambda: act())
+        action.triggered.connect(lambda: self._window.writing.at_cursor(act) if name in AT_CURSOR else act())
         if on_poem:
             self.poem_actions.append(action)
         return action
@@ -102,7 +103,7 @@ class Menus:
         add("go_to_entry", "Ctrl+I", self._window.go_to_entry, on_poem=False)
         add("go_to_poem", "Ctrl+G", page.stage.view.setFocus)
         add("go_to_finding", "F4", page.stage.findings.visit_next)
-        add("settings_command", "Ctrl+,", page.entry.toggle_settings, on_poem=False)
+        add("settings_command", "Ctrl+,", self._window.toggle_settings, on_poem=False)
 
     def _write(self, menu: QMenu) -> None:
         page, add = self._window.writing, partial(self._add, menu)

@@ -54,6 +54,8 @@ class Sidebar(QWidget):
             signal.connect(self._choose)
         for signal in (self.classics.itemClicked, self.classics.itemActivated):
             signal.connect(lambda item: self.classic_chosen.emit(item.data(VALUE)))
+        # Delete after a click is meant for the session, not for its first cell.
+        self.sessions.itemClicked.connect(lambda: self.sessions.setFocus())
         self.sessions.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.sessions.customContextMenuRequested.connect(self._offer_menu)
         for key, act in (
@@ -76,6 +78,7 @@ class Sidebar(QWidget):
             self._keeper.do(lambda library: library.search(query, deleted=deleted, limit=MOST_LISTED), self._list)
 
     def search_in(self, shelf: QWidget) -> None:
+        self.show()
         self.shelves.setCurrentWidget(shelf)
         self.search.setFocus()
         self.search.selectAll()

@@ -52,6 +52,8 @@ class Stage(QWidget):
         self.playback.finished.connect(self.refresh)
         self.aside.revised.connect(self.refresh)
         self.title.textEdited.connect(lambda title: desk.annotate(title, desk.notes))
+        # Forgets its undo history, so that Esc gives up only an edit in progress.
+        self.title.editingFinished.connect(lambda: self.title.setText(self.title.text()))
         self.title.returnPressed.connect(self.view.setFocus)
         self.findings.chosen.connect(lambda cells: self.inspected[0].light(cells))
         self.findings.entered_at.connect(lambda place: self.go_to(place, self.inspected[0]))

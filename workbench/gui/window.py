@@ -119,6 +119,11 @@ class MainWindow(QMainWindow):
             self.enter("write")
         self.writing.open_tab(name)
 
+    def toggle_settings(self) -> None:
+        if self.room != "write":
+            self.enter("write")
+        self.writing.entry.toggle_settings()
+
     def rename(self) -> None:
         self.writing.stage.title.setFocus()
         self.writing.stage.title.selectAll()

@@ -59,8 +59,17 @@ class WritingPage(QSplitter):
 
     def escape(self) -> None:
         """Stops whatever is going on, and goes back to the poem."""
+        while self.stage.title.hasFocus() and self.stage.title.isUndoAvailable():
+            self.stage.title.undo()
         self.composing.stop()
         self.stage.view.setFocus()
+
+    def at_cursor(self, edit: Callable[[], object]) -> None:
+        """Only the desk's poem can be edited, which is not the one meant while the cursor is in the other."""
+        if self.stage.inspected[0].editable:
+            edit()
+        else:
+            self.said.emit(tr("aside_only", take=self.stage.aside.take.text()), True)
 
     def retrace(self, step: Callable[[], None]) -> None:
         """Undo or redo, from the finished poem."""
