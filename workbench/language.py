@@ -38,5 +38,6 @@ class _Count(int):
 def say(key: str, language: str | None = None, /, **facts: object) -> str:
     """The text for `file.entry`, with the facts filled in."""
     name, entry = key.split(".")
-    counted = {fact: _Count(value) if type(value) is int else value for fact, value in facts.items()}
-    return _catalogue(name)[entry][LANGUAGES.index(language or current_language())].format_map(counted)
+    if isinstance(count := facts.get("count"), int):
+        facts["count"] = _Count(count)
+    return _catalogue(name)[entry][LANGUAGES.index(language or current_language())].format_map(facts)
