@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import torch
 from torch import Tensor
 
-from workbench.composing.insight import replay
+from workbench.composing.insight import attention_in, decisions_in, replay
 from workbench.composing.lexicon import Lexicon
 from workbench.composing.planning import Layout, lay_out
 from workbench.composing.ranking import distinct, merits, unaided_context
@@ -146,7 +146,8 @@ class Composer:
                 search, owner = found.searches[row], int(found.owners[index, row])
                 draft, line = found.drafts[index, row], found.poems[index, row]
                 texts = lexicon.spell(draft.tolist(), given), lexicon.spell(line.tolist(), given)
-                matrices, decisions = replay(search, owner, draft, line)
+                replayed = replay(search, owner, draft, line)
+                matrices, decisions = attention_in(replayed), decisions_in(replayed)
                 names = [reading.rhyme for reading in compress(lexicon.rhymes, search.rhymes[owner].tolist())]
                 rhymes = tuple(names) if plan.rhyming[row] and len(names) <= 3 else ()
                 working = Working(

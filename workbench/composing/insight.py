@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -14,22 +15,33 @@ from workbench.network.stepping import Step, Study
 SHOWN = 6
 
 
-def replay(
-    search: LineSearch, poem: int, draft: Tensor, line: Tensor
-) -> tuple[tuple[Matrix, Matrix, Matrix], tuple[Decision | None, ...]]:
-    """For one of the search's poems, and ids [W]: the three attention matrices, and a decision for each blank."""
+class Replay(NamedTuple):
+    search: LineSearch
+    drafted: Step
+    polished: Step
+    study: Study
+
+
+def replay(search: LineSearch, poem: int, draft: Tensor, line: Tensor) -> Replay:
+    """For one of the search's poems, and ids [W]."""
     context, owner = search.context, draft.new_tensor([poem])
     drafted, read = search.read_draft(owner, draft[None])
     study = context.study(read)
-    polished = context.run(context.begin(owner, line[None]), 0, search.width, study)
+    return Replay(search, drafted, context.run(context.begin(owner, line[None]), 0, search.width, study), study)
+
+
+def attention_in(replayed: Replay) -> tuple[Matrix, Matrix, Matrix]:
+    """The drafter's and the polisher's to the earlier lines, and the polisher's to the draft."""
+    search, drafted, polished, _ = replayed
     assert polished.to_draft is not None
-    cells = context.row * search.width
+    cells = search.context.row * search.width
     by_drafter, by_polisher = (_matrix(step.to_context[..., :cells]) for step in (drafted, polished))
-    return (by_drafter, by_polisher, _matrix(polished.to_draft)), _decisions(search, drafted, polished, study)
+    return by_drafter, by_polisher, _matrix(polished.to_draft)
 
 
-def _decisions(search: LineSearch, drafted: Step, polished: Step, study: Study) -> tuple[Decision | None, ...]:
-    """Every column is weighed at once, as if it were a candidate of its own."""
+def decisions_in(replayed: Replay) -> tuple[Decision | None, ...]:
+    """One for each blank. Every column is weighed at once, as if it were a candidate of its own."""
+    search, drafted, polished, study = replayed
     context, mask, network = search.context, search.mask, search.network
     draft, line = drafted.writing.lines[0], polished.writing.lines[0]
     columns = torch.arange(search.width, device=line.device)

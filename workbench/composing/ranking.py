@@ -34,7 +34,7 @@ def merits(search: LineSearch, unaided: Context, candidates: Candidates) -> Tens
     wording = search.wording
     contrast = wording.taste.contrast * min(search.boldness, 0.5 + search.boldness / 2)
     if row and contrast:
-        strangers = torch.full_like(owner, len(search.rhymes))
+        strangers = torch.full_like(owner, search.poem_count)
         own, other = unaided.likelihood(torch.cat([owner, strangers]), lines.repeat(2, 1)).chunk(2)
         score = (own - contrast * other).sum(1)
     else:

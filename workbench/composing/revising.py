@@ -6,7 +6,7 @@ import torch
 from msgspec.structs import replace
 
 from workbench.composing.composer import Composer
-from workbench.composing.insight import replay
+from workbench.composing.insight import attention_in, replay
 from workbench.composing.planning import Layout, lay_out
 from workbench.composing.search import REPEATED, context_of
 from workbench.composing.values import Poem, Reason, Working
@@ -82,7 +82,7 @@ def observe(composer: Composer, poem: Poem) -> Poem:
             unaided = composer.in_script_of(poem, poem.with_line(row, BLANK * poem.width))
             search = composer.line_search(unaided, plan, composer.beginning(unaided, plan), row)
             ids = composer.lexicon(poem).encode(poem.lines)[row]
-            matrices, nothing = replay(search, 0, ids, ids)[0], (None,) * poem.width
+            matrices, nothing = attention_in(replay(search, 0, ids, ids)), (None,) * poem.width
             identity = composer.model.identity
             working = Working(line, line, poem.lines[:row], *matrices, nothing, (), "observed", poem.settings, identity)
             observed = observed.with_line(row, line, working)

@@ -86,7 +86,7 @@ class LineSearch:
         self.reluctance = 5.0 * settings.polish  # how far the log-odds of keeping a draft's character are lowered
         self.context = context_of(network, poems, row, given, known=known)
         self.rhymes, self.mask = rhymes, Mask(lexicon, plan, row, rhymes)
-        self.given, self.width = given[row], given.shape[1]
+        self.given, self.width, self.poem_count = given[row], given.shape[1], len(poems)
         self.free: list[bool] = (self.given == BLANK).tolist()
         used = torch.zeros(len(poems), len(lexicon.kin), dtype=torch.bool, device=poems.device)
         used = used.scatter(1, lexicon.kin[poems.flatten(1)], True).gather(1, lexicon.kin.expand_as(used))
@@ -102,7 +102,7 @@ class LineSearch:
 
     def draft(self, count: int, random: torch.Generator) -> tuple[Tensor, Draft, Tensor]:
         """Whose each draft is, `count` for each poem, and their scores. AtoS samples through the mask, StoA freely."""
-        poems = torch.arange(len(self.forbidden), device=self.given.device)
+        poems = torch.arange(self.poem_count, device=self.given.device)
         # Drafts share a row of `writing` for as long as they read the same.
         writing, rows = self.begin(poems), poems.repeat_interleave(count)
         patterns, states = self.mask.begin(len(poems)), []
@@ -193,7 +193,8 @@ class LineSearch:
         keeping = torch.where(study.lines == lines, 0.0, -torch.inf)
         leaning = self.leaning(writing, column, torch.where(lines == drafted, keeping, replacing))
         if not self.gates:
-            return leaning.add_(likelihood), leaning, odds
+            scores = leaning.add_(likelihood)
+            return scores, scores, odds
         plain = leaning + likelihood
         return plain, leaning.add_(polisher.gated(likelihood, features, self._cells.last[column])), odds
 
@@ -201,7 +202,7 @@ class LineSearch:
         """[B, V] to add to log-probabilities: taste, with repeats and unwritable characters struck out."""
         # sureness: [B, W] the log-probability of repeating each of the line's characters
         cells, lines = self._cells, writing.lines
-        leaning = self._leaning.index_select(0, writing.owner + column * self.forbidden.shape[0])
+        leaning = self._leaning.index_select(0, writing.owner + column * self.poem_count)
         followers, phrases = self.wording.after((lines * cells.previous[column]).sum(1))
         earlier = lines * cells.earlier[column]  # and blanks, which are unwritable as it is
         third_time = (earlier.unsqueeze(2) == earlier.unsqueeze(1)).sum(-1) > 1
