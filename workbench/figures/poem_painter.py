@@ -45,11 +45,9 @@ def paint_scene(
     for place in emphasis.lit:
         brush.fill(geometry.square(place), tint(palette.wash, 0.6), unit * 0.12)
     _paint_heat(brush, geometry, emphasis.heat)
+    if not emphasis.heat and not emphasis.lit:  # or the wash would be taken for light
+        _paint_changes(brush, scene, geometry)
     for row, band in enumerate(scene.bands):
-        for column, glyph in enumerate(band.glyphs):
-            # The wash of a changed character would be taken for light.
-            if glyph.changed and glyph.text != BLANK and not emphasis.heat and not emphasis.lit:
-                brush.fill(geometry.square((row, column)), tint(palette.wash, 0.3), unit * 0.6)
         (band_painter or paint_band)(brush, scene, geometry, row, band)
     paint_links(brush, geometry, scene.links)
     if emphasis.cursor is not None:
@@ -108,6 +106,13 @@ def _paint_character(brush: Brush, box: QRectF, glyph: Glyph, unit: float) -> No
         brush.text(box, glyph.text, unit, palette.of_tone(glyph.tone))
     if glyph.faulty:
         brush.outline(box, palette.fault, max(1.6, unit / 22), unit * 0.1)
+
+
+def _paint_changes(brush: Brush, scene: Scene, geometry: Geometry) -> None:
+    for row, band in enumerate(scene.bands):
+        for column, glyph in enumerate(band.glyphs):
+            if glyph.changed and glyph.text != BLANK:
+                brush.fill(geometry.square((row, column)), tint(brush.palette.wash, 0.3), geometry.unit * 0.6)
 
 
 def _paint_locks(brush: Brush, scene: Scene, geometry: Geometry) -> None:

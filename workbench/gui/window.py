@@ -115,13 +115,11 @@ class MainWindow(QMainWindow):
         self.writing.stage.view.setFocus()
 
     def open_tab(self, name: str) -> None:
-        if self.room != "write":
-            self.enter("write")
+        self._return_to_desk()
         self.writing.open_tab(name)
 
     def toggle_settings(self) -> None:
-        if self.room != "write":
-            self.enter("write")
+        self._return_to_desk()
         self.writing.entry.toggle_settings()
 
     def rename(self) -> None:
@@ -174,6 +172,11 @@ class MainWindow(QMainWindow):
         self.marking.poem_chosen.connect(self.open_verse)
         self.writing.inspector.attention.export_wanted.connect(self.exporter.chart)
         self.writing.stage.looked.connect(self._enable_commands)
+
+    def _return_to_desk(self) -> None:
+        """Entering it again would move the focus and clear the message."""
+        if self.room != "write":
+            self.enter("write")
 
     def _enable_commands(self) -> None:
         page = self.writing

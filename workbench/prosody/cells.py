@@ -41,7 +41,6 @@ def cells_of_line(report: Report, row: int) -> list[Cell]:
     return cells
 
 
-@lru_cache(maxsize=1024)
 def _reading(
     book: str, character: str, entry: Entry, tone: str, spoken: str, rhyme: Reading | None
 ) -> tuple[Reading | None, str]:
